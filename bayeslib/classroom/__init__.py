@@ -1,0 +1,1 @@
+"""Homework: handouts, recorded answers and grading."""

@@ -1,0 +1,67 @@
+"""The gettext catalogue that every message goes through. It lies below all layers, as each has messages."""
+
+from collections.abc import Hashable, Iterable
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "zh")
+LOCALE = Path(__file__).parent / "locale"
+NAME_CONTEXT = "name"
+MOST_LISTED = 12
+
+_current = "en"
+
+
+def set_language(language: str) -> None:
+    """Choose the language of all that the library shows: ``"en"`` or ``"zh"`` (Simplified Chinese).
+
+    >>> set_language("en")
+    """
+    global _current
+    code = str(language).strip().lower().replace("_", "-").partition("-")[0]
+    if code not in LANGUAGES:
+        raise ValueError(_('There is no language {language!r}. Use "en" or "zh".').format(language=language))
+    _current = code
+
+
+def get_language() -> str:
+    return _current
+
+
+@cache
+def catalogue(language: str) -> dict[tuple[str | None, str], str]:
+    """The translations of one language, by context and English text."""
+    if language == "en":
+        return {}
+    from babel.messages.pofile import read_po
+
+    translations = {}
+    for path in sorted((LOCALE / language).glob("*.po")):
+        with path.open("rb") as file:
+            for message in read_po(file):
+                if message.id and message.string and not message.fuzzy:
+                    translations[message.context, str(message.id)] = str(message.string)
+    return translations
+
+
+def _(message: str) -> str:
+    """The message in the current language."""
+    return catalogue(_current).get((None, message), message)
+
+
+def N_(message: str) -> str:
+    """Mark a constant for the catalogue; `_` translates it when it is shown."""
+    return message
+
+
+def name_of(label: Hashable, language: str | None = None) -> str:
+    """A class, action or outcome as the reader sees it. Names that the course uses are translated."""
+    return catalogue(language or _current).get((NAME_CONTEXT, str(label)), str(label))
+
+
+def listing(items: Iterable[object]) -> str:
+    """Items separated by commas, and cut short if there are many."""
+    texts = [str(item) for item in items]
+    if len(texts) > MOST_LISTED:
+        texts = [*texts[: MOST_LISTED - 2], "…", texts[-1]]
+    return _(", ").join(texts)

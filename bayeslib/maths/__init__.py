@@ -1,0 +1,1 @@
+"""The mathematics: numbers, likelihoods, problems, decisions and rules."""

@@ -1,0 +1,1 @@
+"""What the reader sees: worked solutions, plots and explorers."""

@@ -1,0 +1,1 @@
+"""The figures and explorers of the lessons, a module for each lesson."""

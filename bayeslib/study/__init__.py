@@ -1,0 +1,1 @@
+"""Self-study: checking answers, diagnosing mistakes, hints and practice."""
