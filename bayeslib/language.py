@@ -1,6 +1,8 @@
 """The gettext catalogue that every message goes through. It lies below all layers, as each has messages."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +12,7 @@ NAME_CONTEXT = "name"
 MOST_LISTED = 12
 
 _current = "en"
+_borrowed: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def set_language(language: str) -> None:
@@ -25,7 +28,17 @@ def set_language(language: str) -> None:
 
 
 def get_language() -> str:
-    return _current
+    return _borrowed.get() or _current
+
+
+@contextmanager
+def using_language(language: str) -> Iterator[None]:
+    """Use a language inside a `with` block, in this thread alone: sliders run beside the notebook's cells."""
+    token = _borrowed.set(language)
+    try:
+        yield
+    finally:
+        _borrowed.reset(token)
 
 
 @cache
@@ -46,7 +59,7 @@ def catalogue(language: str) -> dict[tuple[str | None, str], str]:
 
 def _(message: str) -> str:
     """The message in the current language."""
-    return catalogue(_current).get((None, message), message)
+    return catalogue(get_language()).get((None, message), message)
 
 
 def N_(message: str) -> str:
@@ -56,7 +69,7 @@ def N_(message: str) -> str:
 
 def name_of(label: Hashable, language: str | None = None) -> str:
     """A class, action or outcome as the reader sees it. Names that the course uses are translated."""
-    return catalogue(language or _current).get((NAME_CONTEXT, str(label)), str(label))
+    return catalogue(language or get_language()).get((NAME_CONTEXT, str(label)), str(label))
 
 
 def listing(items: Iterable[object]) -> str:

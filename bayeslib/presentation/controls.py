@@ -1,0 +1,91 @@
+"""The controls of an explorer: what each offers, and the widget that shows it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets
+
+from bayeslib.language import _
+
+LABEL_STYLE = {"description_width": "230px"}
+LOG_STEPS_A_DECADE = 20
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A number from `low` to `high` that starts at `value`. It is whole if all four numbers are.
+
+    `format` is how the value is shown, such as ".2f" or ".1%". A `log` slider needs no step.
+    """
+
+    label: str
+    low: float
+    high: float
+    value: float
+    step: float = 0.01
+    format: str = "~g"
+    log: bool = False
+
+    @property
+    def ends(self) -> tuple[float, ...]:
+        return self.low, self.high
+
+    def read(self, value: float) -> float:
+        """The value that was meant, where the browser's steps add up to 0.30000000000000004."""
+        whole = all(isinstance(number, int) for number in (self.low, self.high, self.value, self.step))
+        return round(value) if whole else float(f"{value:.12g}") if self.log else round(float(value), 12)
+
+    def offers(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def widget(self) -> ipywidgets.Widget:
+        common = {
+            "value": self.value,
+            "description": self.label,
+            "readout_format": self.format,
+            "continuous_update": True,
+            "style": LABEL_STYLE,
+            "layout": {"width": "min(680px, 98%)"},
+        }
+        if self.log:
+            low, high = math.log10(self.low), math.log10(self.high)
+            step = (high - low) / math.ceil((high - low) * LOG_STEPS_A_DECADE)
+            return ipywidgets.FloatLogSlider(min=low, max=high, step=step, **common)
+        return ipywidgets.FloatSlider(min=self.low, max=self.high, step=self.step, **common)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A row of buttons. `options` maps each value to the text on its button; the first starts chosen."""
+
+    label: str
+    options: Mapping[Any, str]
+
+    @property
+    def value(self) -> Any:
+        return next(iter(self.options))
+
+    @property
+    def ends(self) -> tuple[Any, ...]:
+        return tuple(self.options)
+
+    def read(self, value: Any) -> Any:
+        return value
+
+    def offers(self, value: Any) -> bool:
+        return value in self.options
+
+    def widget(self) -> ipywidgets.Widget:
+        return ipywidgets.ToggleButtons(
+            options=[(text, value) for value, text in self.options.items()],
+            description=self.label,
+            style={**LABEL_STYLE, "button_width": "auto"},
+        ).add_class("widget-inline-hbox")
+
+
+def require_offered(control: Slider | Choice, value: Any) -> None:
+    if not control.offers(value):
+        message = _("The control “{label}” does not reach {value}. Choose a value that it offers.")
+        raise ValueError(message.format(label=control.label, value=value))

@@ -1,0 +1,105 @@
+"""Run notebooks and store their outputs, so that running it again changes no byte."""
+
+import argparse
+import hashlib
+import os
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from bayeslib.commands.stills import keep_stills
+
+ROOT = Path(__file__).parent.parent
+FOLDERS = ("notebooks", "solutions", "exercises")
+CELL_SECONDS = 300
+MACHINE_FREE_METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+EDITOR_METADATA = (
+    "widgets",
+    "jupytext",
+    "execution",
+    "collapsed",
+    "scrolled",
+    "trusted",
+    "lines_to_next_cell",
+)
+
+
+def notebooks_in(paths: list[Path]) -> list[Path]:
+    found = [each for path in paths for each in (sorted(path.rglob("*.ipynb")) if path.is_dir() else [path])]
+    return [path for path in found if ".ipynb_checkpoints" not in path.parts]
+
+
+def name_cells(notebook: NotebookNode) -> None:
+    """Give each cell an id made from its text, in place of an editor's random one."""
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:8]
+    notebook.nbformat_minor = 5
+
+
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    """Run a notebook in this Python environment, leaving outputs that say nothing of the machine or the time."""
+    client = NotebookClient(
+        notebook,
+        timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(folder)}},
+    )
+    client.kernel_name = "python3"
+    client.km = client.create_kernel_manager()
+    client.km.kernel_spec_manager.kernel_dirs = []  # A user's own "python3" may be another environment.
+    client.execute()
+    keep_stills(notebook)
+    notebook.metadata.update(nbformat.from_dict(MACHINE_FREE_METADATA))
+    for part in (notebook, *notebook.cells):
+        for key in EDITOR_METADATA:
+            part.metadata.pop(key, None)
+
+
+def refresh(path: Path) -> bool:
+    """Run one notebook and store it. Say whether the file changed."""
+    before = path.read_bytes()
+    notebook = nbformat.reads(before.decode("utf-8"), as_version=4)
+    execute(notebook, path.parent)
+    name_cells(notebook)
+    after = (nbformat.writes(notebook) + "\n").encode("utf-8")
+    if path.read_bytes() != before:
+        raise ValueError("It was edited while it ran. Refresh it again.")
+    if after != before:
+        path.write_bytes(after)
+    return after != before
+
+
+def _report(path: Path) -> bool:
+    try:
+        print(f"{'updated  ' if refresh(path) else 'unchanged'} {os.path.relpath(path)}", flush=True)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError, OSError, ValueError) as error:
+        print(f"FAILED    {os.path.relpath(path)}\n{error}", file=sys.stderr, flush=True)
+        return False
+    return True
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.refresh", description=__doc__)
+    parser.add_argument(
+        "paths", nargs="*", type=Path, help="notebooks or folders (default: the whole course)"
+    )
+    paths = notebooks_in(parser.parse_args(arguments).paths or [ROOT / folder for folder in FOLDERS])
+    with ProcessPoolExecutor(max(1, min(len(paths), os.cpu_count() or 1, 8))) as pool:
+        return int(not all(list(pool.map(_report, paths))))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
