@@ -48,7 +48,7 @@ def name_cells(notebook: NotebookNode) -> None:
 
 
 def execute(notebook: NotebookNode, folder: Path) -> None:
-    """Run a notebook in this Python environment, leaving outputs that say nothing of the machine or the time."""
+    """Run a notebook in this Python environment, and keep nothing about the machine or the time."""
     client = NotebookClient(
         notebook,
         timeout=CELL_SECONDS,

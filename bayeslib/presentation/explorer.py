@@ -1,7 +1,7 @@
 """The mechanism of every explorer: controls above a figure, of which only the moving parts are drawn again.
 
-ipywidgets sends a control's next value only when the kernel has finished with the last, and then sends the
-newest. Each frame is made before the callback returns, so frames cannot queue and the last value always shows.
+ipywidgets sends a control's next value only when the kernel has finished with the last, and sends the newest.
+Each frame is made before the callback returns, so frames cannot queue and the last value always shows.
 """
 
 import struct
@@ -148,7 +148,7 @@ def _paragraph(html: str) -> str:
 
 
 def quick_png(pixels: np.ndarray) -> bytes:
-    """RGBA pixels as a PNG with unfiltered rows. Pillow tries filters on each row, and takes thrice as long."""
+    """RGBA pixels as a PNG with unfiltered rows. Pillow filters each row, and takes thrice as long."""
     height, width = pixels.shape[:2]
     rows = np.zeros((height, 1 + 4 * width), dtype=np.uint8)  # The first byte of a row names its filter.
     rows[:, 1:] = pixels.reshape(height, -1)

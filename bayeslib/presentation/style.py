@@ -1,4 +1,4 @@
-"""The one look of every figure. Colours are Okabe and Ito's, and each has a hatch, a line and a marker too."""
+"""The one look of every figure. Each of Okabe and Ito's colours has a hatch, a line and a marker too."""
 
 import io
 import logging

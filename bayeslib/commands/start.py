@@ -1,0 +1,76 @@
+"""`bayeslib start`: open the course in JupyterLab."""
+
+import argparse
+from pathlib import Path
+
+from bayeslib.commands import course
+from bayeslib.language import N_, _
+
+SUMMARY = N_("Open the course in JupyterLab.")
+DEFAULT_FOLDER = "bayes-course"
+JUPYTER_DEFAULTS = {
+    "ServerApp.allow_root": "True",  # A container often has no other user.
+    "ContentsManager.pre_save_hook": "bayeslib.commands.stills.before_saving",
+    # These three would use the network.
+    "LabApp.news_url": "None",
+    "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    "LabApp.extension_manager": "readonly",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        metavar="DIR",
+        nargs="?",
+        type=Path,
+        help=_("where your copy of the course is kept (default: the checkout, or else {folder})").format(
+            folder=DEFAULT_FOLDER
+        ),
+    )
+    parser.add_argument(
+        "--no-browser",
+        dest="jupyter_options",
+        action="append_const",
+        const="--no-browser",
+        default=[],
+        help=_("print the address and open no browser"),
+    )
+    parser.epilog = _("Other options, such as --port 8890, are passed on to JupyterLab.")
+
+
+def prepare(folder: Path | None) -> Path:
+    """The folder to open, after copying into it whatever it lacks of the course."""
+    if folder is None and (Path("notebooks") / course.FIRST_LESSON).is_file():
+        return Path.cwd()
+    if folder is None and course.IS_CHECKOUT:
+        return course.SOURCE
+    folder = (folder or Path(DEFAULT_FOLDER)).expanduser().resolve()
+    if folder.is_file():
+        raise ValueError(_("{path} is a file. Name a folder to keep the course in.").format(path=folder))
+    if copied := course.copy_course(folder):
+        print(
+            _("Files of the course copied to {folder}: {count}.").format(folder=folder, count=copied),
+            flush=True,
+        )
+    return folder
+
+
+def jupyter_arguments(folder: Path, language: str, options: list[str]) -> list[str]:
+    lesson = course.lesson_folder(language) / course.FIRST_LESSON
+    if not (folder / lesson).is_file():
+        message = _("{folder} has no {lesson}. Run `bayeslib start DIR` to get a complete copy in DIR.")
+        raise ValueError(message.format(folder=folder, lesson=lesson))
+    ours = {"ServerApp.root_dir": folder, "LabApp.default_url": f"/lab/tree/{lesson}", **JUPYTER_DEFAULTS}
+    given = {option.removeprefix("--").partition("=")[0] for option in options}
+    if "allow-root" in given:
+        given.add("ServerApp.allow_root")
+    return [f"--{name}={value}" for name, value in ours.items() if name not in given] + options
+
+
+def run(args: argparse.Namespace) -> int:
+    arguments = jupyter_arguments(prepare(args.folder), args.lang, args.jupyter_options)
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(argv=arguments)
+    return 0

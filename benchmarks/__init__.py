@@ -1,0 +1,1 @@
+"""Each feature measured beside its peer: `python -m benchmarks [MODULE...]`."""

@@ -1,0 +1,100 @@
+"""Driving real JupyterLab in Chromium, for the browser test and the benchmarks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Locator, Page, sync_playwright
+
+PATIENCE = 180  # Seconds, enough for a busy machine.
+OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+
+
+def _write_settings(folder: Path, dark: bool) -> None:
+    settings: dict[str, dict[str, Any]] = {
+        "notebook-extension/tracker": {"windowingMode": "none"},  # Cells out of sight are on the page too.
+        "apputils-extension/themes": {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"},
+        "apputils-extension/notification": {"fetchNews": "false"},
+    }
+    for name, values in settings.items():
+        path = folder / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+
+
+@contextmanager
+def course_server(folder: Path, dark: bool = False) -> Iterator[dict[str, Any]]:
+    """Run `bayeslib start` on a folder, with Jupyter settings of its own. Give its `url` and `token`."""
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        _write_settings(home / "config" / "lab" / "user-settings", dark)
+        places = {f"JUPYTER_{part.upper()}_DIR": str(home / part) for part in ("config", "data", "runtime")}
+        command = [
+            sys.executable,
+            "-m",
+            "bayeslib",
+            "start",
+            str(folder),
+            "--no-browser",
+            "--expose-app-in-browser",
+        ]
+        with (home / "log").open("w") as log:
+            server = subprocess.Popen(command, env=os.environ | places, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while "is running at" not in (home / "log").read_text():
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")
+                time.sleep(0.1)
+            yield json.loads(next((home / "runtime").glob("jpserver-*.json")).read_text())
+        finally:
+            server.terminate()
+            server.wait(PATIENCE)
+
+
+@contextmanager
+def chromium_page() -> Iterator[Page]:
+    """A laptop's window in the Chromium on the path, or else in Playwright's own."""
+    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE_FLAGS)
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(PATIENCE * 1000)
+        yield page
+        browser.close()
+
+
+def open_notebook(page: Page, server: dict[str, Any], path: str = "") -> None:
+    """Open a notebook, or with no path whatever the server opens first, and wait for its kernel."""
+    page.goto(f"{server['url']}{f'lab/tree/{path}' if path else ''}?token={server['token']}")
+    page.wait_for_function(
+        """path => { const panel = window.jupyterapp?.shell.currentWidget;
+                     return panel?.context?.path.endsWith(path)
+                         && panel.sessionContext?.session?.kernel?.status === "idle" }""",
+        arg=path,
+    )
+
+
+def jupyter_command(page: Page, command: str) -> None:
+    """Do what a menu item does, such as "notebook:run-all-cells", and wait until it is done."""
+    page.evaluate("async command => { await window.jupyterapp.commands.execute(command) }", command)
+
+
+def drag(page: Page, slider: Locator, to: float, steps: int = 20) -> None:
+    """Drag a slider's handle with the mouse, to a fraction of the way along."""
+    slider.scroll_into_view_if_needed()
+    slider.locator(".noUi-handle").hover()
+    track = slider.locator(".noUi-base").bounding_box()
+    assert track is not None
+    page.mouse.down()
+    page.mouse.move(track["x"] + to * track["width"], track["y"] + track["height"] / 2, steps=steps)
+    page.mouse.up()
