@@ -36,10 +36,8 @@ def main() -> int:
     chosen = parser.parse_args().modules or features
     if unknown := set(chosen) - set(features):
         parser.error(f"no module {', '.join(sorted(unknown))}; choose from {', '.join(features)}")
-    print(
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"Python {platform.python_version()}, {machine}")
-    )
     missed = 0
     for name in chosen:
         print(f"\n## {name}\n\n| What | bayeslib | Peer | Speed-up | Target |\n|---|---|---|---|---|")
