@@ -1,0 +1,199 @@
+"""The working of one decision, laid out as it earns full marks in an exam."""
+
+from collections.abc import Mapping, Sequence
+
+import sympy as sp
+
+from bayeslib.language import _
+from bayeslib.maths.decision import Decision
+from bayeslib.maths.numbers import settled, sign
+from bayeslib.maths.results import Label
+from bayeslib.presentation.document import Document, Heading, Inline, Strong, Table, sentence
+from bayeslib.presentation.notation import (
+    Math,
+    decimal,
+    equals,
+    factor,
+    formula,
+    fraction,
+    joined,
+    number,
+    with_decimal,
+)
+from bayeslib.presentation.problem_working import (
+    MOST_SHOWN,
+    action_label,
+    alpha,
+    class_label,
+    letter,
+    omega,
+    omitted,
+    outcome_name,
+    series,
+)
+
+MOST_TERMS = 6
+LONGEST_TERM = 24  # characters; a longer value goes into a sum as its decimal
+
+
+def _brief(value: sp.Expr) -> Math:
+    shown = factor(value)
+    return shown if len(shown.plain) <= LONGEST_TERM or value.free_symbols else decimal(value)
+
+
+def sum_of_products(left: Sequence[sp.Expr], right: Sequence[sp.Expr]) -> Math:
+    pairs = list(zip(left, right, strict=True))
+    is_long = len(pairs) > MOST_TERMS
+    terms = [
+        formula("{} × {}", _brief(a), _brief(b)) for a, b in (pairs[:3] + pairs[-1:] if is_long else pairs)
+    ]
+    return joined(" + ", [*terms[:3], formula("…"), terms[-1]] if is_long else terms)
+
+
+def _largest(values: Mapping[Label, sp.Expr]) -> list[Label]:
+    """All the keys, or those of the largest values if there are too many to show."""
+    if len(values) <= MOST_SHOWN or any(value.free_symbols for value in values.values()):
+        return list(values)[:MOST_SHOWN]
+    return sorted(values, key=lambda key: -values[key].evalf())[:MOST_SHOWN]
+
+
+def explain_decision(decision: Decision) -> Document:
+    problem, p = decision.problem, letter(decision.problem)
+    classes = _largest(decision.joint)
+    rows = [
+        [class_label(problem, cls)]
+        + [with_decimal(column[cls]) for column in (problem.priors, decision.likelihoods, decision.joint)]
+        for cls in classes
+    ]
+    header = [_("class"), sentence(_("prior $P(ω)$")), formula(f"{p}(x|ω)"), formula(f"{p}(x|ω) P(ω)")]
+    products = sum_of_products(list(decision.likelihoods.values()), list(problem.priors.values()))
+    return Document(
+        _observation(decision),
+        Table(header, rows),
+        omitted(classes, problem.classes),
+        Heading(_("Evidence")),
+        equals(formula(f"{p}(x) = Σⱼ {p}(x|ωⱼ) P(ωⱼ) = {{}}", products), decision.evidence),
+        Heading(_("Posteriors")),
+        *(_posterior(decision, cls) for cls in classes),
+        _risks(decision, classes),
+        Heading(_("Verdict")),
+        verdict(decision),
+    )
+
+
+def _observation(decision: Decision) -> Document:
+    if decision.x is None:
+        return Document()
+    values = decision.x if len(decision.problem.kinds) > 1 else (decision.x,)
+    shown = series([number(v) if isinstance(v, sp.Expr) else outcome_name(v) for v in values])
+    template = _("Observed: $x$ = ({values})") if len(values) > 1 else _("Observed: $x$ = {values}")
+    return Document(sentence(template, values=shown))
+
+
+def _posterior(decision: Decision, cls: Label) -> Math:
+    p, w = letter(decision.problem), omega(decision.problem, cls)
+    general = fraction(formula(f"{p}(x|{w}) P({w})"), formula(f"{p}(x)"))
+    values = [_brief(decision.joint[cls]), _brief(decision.evidence)]
+    if all(value.is_Rational for value in (decision.joint[cls], decision.evidence)):
+        values = [
+            Math(value.plain if "e" not in value.plain else value.latex, value.plain) for value in values
+        ]
+    return equals(formula(f"P({w}|x) = {{}} = {{}}", general, fraction(*values)), decision.posteriors[cls])
+
+
+def _risks(decision: Decision, classes: Sequence[Label]) -> Document:
+    problem = decision.problem
+    if problem.has_zero_one_loss:
+        return Document(
+            Heading(_("Risks under 0-1 loss: the chance that each choice is wrong")),
+            *(
+                equals(
+                    formula(f"R({alpha(problem, cls)}|x) = 1 − P({omega(problem, cls)}|x)"),
+                    decision.risks[cls],
+                )
+                for cls in classes
+            ),
+        )
+    actions = _largest({action: -risk for action, risk in decision.risks.items()})
+    lines: list[Inline] = [formula("R(αᵢ|x) = Σⱼ λᵢⱼ P(ωⱼ|x)")]
+    for action in actions:
+        products = sum_of_products(list(problem.loss[action].values()), list(decision.posteriors.values()))
+        lines.append(
+            equals(formula(f"R({alpha(problem, action)}|x) = {{}}", products), decision.risks[action])
+        )
+    return Document(Heading(_("Risks")), *lines, omitted(actions, problem.actions))
+
+
+def verdict(decision: Decision) -> Inline:
+    try:
+        best = decision.best_actions
+    except ValueError:
+        return _("Take the action of least risk. Which that is depends on the values of the symbols.")
+    problem = decision.problem
+    names = series([Strong(action_label(problem, action)) for action in best])
+    if len(best) > 1:
+        return sentence(_("A tie between {names}: their risks are equal, and each is optimal."), names=names)
+    if problem.has_zero_one_loss:
+        message = _("Decide {name}: it has the largest posterior, {value}.")
+        return sentence(message, name=names, value=with_decimal(decision.posteriors[best[0]]))
+    message = _("Choose {name}: it has the least risk, {value}.")
+    return sentence(message, name=names, value=with_decimal(decision.risks[best[0]]))
+
+
+def _log(value: sp.Expr) -> sp.Expr:
+    return -sp.oo if value == 0 else settled(sp.log(value))
+
+
+def four_forms(decision: Decision) -> Document:
+    """A decision between two classes in its four equivalent forms.
+
+    >>> from bayeslib import Problem
+    >>> "1/2 = 0.5 > 1/9" in four_forms(Problem([0.9, 0.1], [0.2, 0.4]).decide()).text()
+    True
+    """
+    if not isinstance(decision, Decision):
+        raise ValueError(_("four_forms takes a decision, as in four_forms(problem.decide(x))."))
+    problem, p = decision.problem, letter(decision.problem)
+    threshold, (for_first, for_second) = problem.ratio_threshold(), problem.sides()
+    first, second = problem.classes
+    regrets = [
+        problem.loss[for_second][first] - problem.loss[for_first][first],
+        problem.loss[for_first][second] - problem.loss[for_second][second],
+    ]
+    top, bottom = decision.likelihoods.values()
+    ratio = sp.oo if bottom == 0 else settled(top / bottom)
+    posteriors, joint = (
+        [settled(regret * value) for regret, value in zip(regrets, column.values(), strict=True)]
+        for column in (decision.posteriors, decision.joint)
+    )
+    lead = sign(joint[0] - joint[1])
+    relation, reverse = {1: "><", -1: "<>", 0: "==", None: "??"}[lead]
+    if problem.has_zero_one_loss:
+        a, b, theta = "", "", fraction(formula("P(ω₂)"), formula("P(ω₁)"))
+    else:
+        i, j = (alpha(problem, action)[1:] for action in (for_first, for_second))
+        a, b = f"(λ{j}₁ − λ{i}₁) ", f"(λ{i}₂ − λ{j}₂) "
+        theta = fraction(formula(f"{b}P(ω₂)"), formula(f"{a}P(ω₁)"))
+    likelihood_ratio = fraction(formula(f"{p}(x|ω₁)"), formula(f"{p}(x|ω₂)"))
+    forms = [
+        (_("posteriors"), formula(f"{a}P(ω₁|x) > {b}P(ω₂|x)"), posteriors, relation),
+        (_("likelihood × prior"), formula(f"{a}{p}(x|ω₁) P(ω₁) > {b}{p}(x|ω₂) P(ω₂)"), joint, relation),
+        (
+            _("likelihood ratio"),
+            formula("l(x) = {} > θ = {}", likelihood_ratio, theta),
+            [ratio, threshold],
+            relation,
+        ),
+        (
+            _("minus its logarithm"),
+            formula("h(x) = −ln l(x) < −ln θ"),
+            [-_log(ratio), -_log(threshold)],
+            reverse,
+        ),
+    ]
+    header = [_("form"), sentence(_("choose {name} if"), name=action_label(problem, for_first)), _("here")]
+    rows = [
+        [name, test, formula(f"{{}} {mark} {{}}", *map(with_decimal, sides))]
+        for name, test, sides, mark in forms
+    ]
+    return Document(Table(header, rows), verdict(decision))

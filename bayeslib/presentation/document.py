@@ -1,0 +1,163 @@
+"""A piece of writing that shows itself as Markdown, plain text or HTML. What users wrote stays text."""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from string import Formatter
+from typing import Any
+
+from bayeslib.presentation.notation import Math, decimal, formula, number, with_decimal
+
+__all__ = ["Document", "Heading", "Math", "Sentence", "Strong", "Table"]
+__all__ += ["decimal", "formula", "number", "sentence", "with_decimal"]
+
+
+@dataclass(frozen=True)
+class Strong:
+    content: Inline
+
+
+@dataclass(frozen=True)
+class Sentence:
+    spans: tuple[Inline, ...]
+
+
+Inline = str | Math | Strong | Sentence
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Inline
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[Inline]
+    rows: Sequence[Sequence[Inline]]
+
+
+def sentence(template: str, /, **values: Any) -> Sentence:
+    """Fill a message of ours, in which ``$…$`` is mathematics. Values stay text unless they are `Math`."""
+    spans: list[Inline] = []
+    for position, part in enumerate(template.split("$")):
+        if position % 2:
+            spans.append(formula(part))
+            continue
+        for text, name, spec, conversion in Formatter().parse(part):
+            spans.append(text)
+            if name:
+                value = Formatter().convert_field(values[name], conversion)
+                spans.append(
+                    value if isinstance(value, Math | Strong | Sentence) else format(value, spec or "")
+                )
+    return Sentence(tuple(spans))
+
+
+def _render(inline: Inline, text: Callable[[str], str], math: Callable[[Math], str], strong: str) -> str:
+    if isinstance(inline, Sentence):
+        return "".join(_render(span, text, math, strong) for span in inline.spans)
+    if isinstance(inline, Strong):
+        return strong.format(_render(inline.content, text, math, strong))
+    return math(inline) if isinstance(inline, Math) else text(str(inline))
+
+
+def _escape_markdown(text: str) -> str:
+    text = re.sub(r"\s*\n\s*", " ", text)
+    special = r"[$\\&<>*_`~|\[\]@]|:(?=/)|(?<=www)\.|^[-+#]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )"
+    # MathJax reads the finished page, and only an element's edge stops it from pairing two dollar signs.
+    return re.sub(
+        special, lambda m: ("<span>&#{};</span>" if m[0] in "$\\" else "&#{};").format(ord(m[0])), text
+    )
+
+
+def _markdown(inline: Inline, style: str = "") -> str:
+    return _render(inline, _escape_markdown, lambda m: f"${style}{m.latex.strip()}$", "<strong>{}</strong>")
+
+
+def _plain(inline: Inline) -> str:
+    return _render(inline, str, lambda m: m.plain, "{}")
+
+
+@lru_cache(maxsize=4096)
+def _mathml(math: Math) -> str:
+    from latex2mathml.converter import convert
+
+    return str(convert(r"\displaystyle " + math.latex)).replace(
+        ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
+    )
+
+
+def _html(inline: Inline) -> str:
+    return _render(inline, html.escape, _mathml, "<strong>{}</strong>")
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def _aligned(rows: list[list[str]]) -> Iterable[str]:
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        yield ("  " + "   ".join(cells)).rstrip()
+
+
+class Document:
+    """Blocks in order: text, sentences, formulas, headings, tables and other documents."""
+
+    def __init__(self, *blocks: Inline | Heading | Table | Document) -> None:
+        self.blocks: list[Inline | Heading | Table] = [
+            part for block in blocks for part in (block.blocks if isinstance(block, Document) else [block])
+        ]
+
+    def markdown(self) -> str:
+        parts = []
+        for block in self.blocks:
+            if isinstance(block, Heading):
+                parts.append(_markdown(Strong(block.text)))
+            elif isinstance(block, Table):
+                rows = [
+                    [_markdown(cell, r"\displaystyle ") for cell in row]
+                    for row in (block.header, *block.rows)
+                ]
+                rows.insert(1, [":--"] * len(block.header))
+                parts.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
+            else:
+                parts.append(_markdown(block, r"\displaystyle " if isinstance(block, Math) else ""))
+        return "\n\n".join(parts)
+
+    def text(self) -> str:
+        lines: list[str] = []
+        for block in self.blocks:
+            if isinstance(block, Heading):
+                lines += ["", _plain(block.text)]
+            elif isinstance(block, Table):
+                lines += _aligned([[_plain(cell) for cell in row] for row in (block.header, *block.rows)])
+            else:
+                lines.append("  " * isinstance(block, Math) + _plain(block))
+        return "\n".join(lines).strip("\n")
+
+    def html(self) -> str:
+        """A fragment that needs no script or network: its mathematics is MathML."""
+        parts = []
+        for block in self.blocks:
+            if isinstance(block, Heading):
+                parts.append(f"<h4>{_html(block.text)}</h4>")
+            elif isinstance(block, Table):
+                rows = ["".join(f"<th>{_html(cell)}</th>" for cell in block.header)]
+                rows += ["".join(f"<td>{_html(cell)}</td>" for cell in row) for row in block.rows]
+                parts.append(f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>")
+            else:
+                parts.append(f"<p>{_html(block)}</p>")
+        return "\n".join(parts)
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()

@@ -1,0 +1,165 @@
+"""Mathematics written once, in Unicode, and shown as LaTeX or as plain text."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import mpmath
+import sympy as sp
+
+from bayeslib.maths.numbers import sign
+
+SIGNIFICANT_DIGITS = 4
+LONGEST_FRACTION = 10**15
+LARGEST_CLOSED_FORM = 70  # nodes; a reader takes nothing from a longer one
+
+_SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙᵣₑ", "0123456789ijknre", strict=True))
+_SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ", "0123456789-T", strict=True))
+_COMMANDS = {
+    **dict(zip("ωαβγλθμσπΦ", "omega alpha beta gamma lambda theta mu sigma pi Phi".split(), strict=True)),  # noqa: SIM905
+    **{"|": "mid", "×": "times", "·": "cdot", "≈": "approx", "≤": "le", "≥": "ge", "≠": "ne", "∈": "in"},
+    **{"<": "lt", ">": "gt", "∞": "infty", "∫": "int", "∪": "cup", "∅": "emptyset", "…": "dots", "±": "pm"},
+    **{"÷": "div", "Σ": "Sigma", "⇒": "Rightarrow", "→": "to"},
+}
+_LATEX = str.maketrans({char: f"\\{name} " for char, name in _COMMANDS.items()} | {"−": "-", "%": r"\%"})
+_NORMAL_CDF = sp.Function("Phi")
+
+
+@dataclass(frozen=True)
+class Math:
+    latex: str
+    plain: str
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def _to_latex(text: str) -> str:
+    text = re.sub(r"Σ(?=[ᵢⱼₖ])", r"\\sum", text)
+    text = re.sub(r"(?<![\\A-Za-z])(ln|exp|max|min)(?![A-Za-z])", r"\\\1 ", text)
+    for mark, small in (("_", _SUBSCRIPTS), ("^", _SUPERSCRIPTS)):
+        text = re.sub(f"[{''.join(small)}]+", mark + r"{\g<0>}", text).translate(str.maketrans(small))
+    return text.translate(_LATEX)
+
+
+def formula(template: str, *values: Any) -> Math:
+    """Mathematics in Unicode, with a value for each ``{}``.
+
+    >>> formula("P(ω₁|x) = {}", sp.Rational(5, 9)).plain
+    'P(ω₁|x) = 5/9'
+    """
+    first, *rest = template.split("{}")
+    latex, plain = _to_latex(first), first
+    for value, text in zip(map(number, values), rest, strict=True):
+        latex += f"{value.latex}{_to_latex(text)}"
+        plain += value.plain + text
+    return Math(latex, plain)
+
+
+def joined(separator: str, values: list[Any]) -> Math:
+    return formula(separator.join(["{}"] * len(values)), *values)
+
+
+def fraction(top: Any, bottom: Any) -> Math:
+    top, bottom = number(top), number(bottom)
+    plain = [f"({part.plain})" if re.search("[ /*]", part.plain) else part.plain for part in (top, bottom)]
+    return Math(rf"\frac{{{top.latex}}}{{{bottom.latex}}}", " / ".join(plain))
+
+
+def factor(value: Any) -> Math:
+    """A value that is multiplied or subtracted, in brackets if it needs them."""
+    shown = number(value)
+    if shown.plain.startswith("-") or (isinstance(value, sp.Add) and is_readable(value)):
+        return Math(rf"\left({shown.latex}\right)", f"({shown.plain})")
+    return shown
+
+
+def is_readable(value: sp.Expr) -> bool:
+    """Whether the value is shown as it is, rather than as a decimal."""
+    if value.is_Rational:
+        return max(abs(value.p), value.q) < LONGEST_FRACTION
+    if value.free_symbols:
+        return True
+    for count, node in enumerate(sp.preorder_traversal(value)):
+        if count > LARGEST_CLOSED_FORM or node.is_Float or (node.is_Rational and not is_readable(node)):
+            return False
+    return True
+
+
+def number(value: Any) -> Math:
+    """The exact value, or a decimal if the exact value is too long to read."""
+    if isinstance(value, Math):
+        return value
+    value = sp.sympify(value, strict=True)
+    if value.is_Rational and is_readable(value):
+        latex = rf"{'-' if value.p < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
+        return Math(str(value) if value.q == 1 else latex, str(value))
+    if isinstance(value, sp.Expr) and not is_readable(value):
+        return decimal(value)
+    value = _in_normal_terms(value).xreplace(
+        {f: sp.Float(f, SIGNIFICANT_DIGITS) for f in value.atoms(sp.Float)}
+    )
+    plain = sp.sstr(value, full_prec=False).replace("**", "^")
+    for name, symbol in (
+        ("log", "ln"),
+        ("Phi_inverse", "Φ⁻¹"),
+        ("Phi", "Φ"),
+        ("oo", "∞"),
+        ("pi", "π"),
+        ("sqrt", "√"),
+    ):
+        plain = re.sub(rf"\b{name}\b", symbol, plain)
+    return Math(sp.latex(value, ln_notation=True, inv_trig_style="full"), plain)
+
+
+class Phi_inverse(sp.Function):
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        shown = rf"\Phi^{{-1}}\left({printer._print(self.args[0])}\right)"
+        return f"{{{shown}}}^{{{exp}}}" if exp else shown
+
+
+def _in_normal_terms(value: sp.Basic) -> sp.Basic:
+    """SymPy computes with the error function; students look up Φ."""
+    if not value.has(sp.erf, sp.erfc, sp.erfinv):
+        return value
+    root = sp.sqrt(2)
+    value = value.replace(sp.erfinv, lambda z: Phi_inverse((1 + z) / 2) / root)
+    value = value.replace(sp.erfc, lambda z: 2 * _NORMAL_CDF(sp.expand_mul(-z * root)))
+    return value.replace(sp.erf, lambda z: 2 * _NORMAL_CDF(sp.expand_mul(z * root)) - 1)
+
+
+def decimal(value: Any, digits: int = SIGNIFICANT_DIGITS) -> Math:
+    """The value to a few significant digits, and never rounded to a whole number that it only nears."""
+    value = sp.sympify(value, strict=True)
+    near = value.evalf(20)
+    if not near.is_Float or not near or near._prec == 1:  # SymPy's mark of a sum that cancelled entirely
+        return number(near if near.is_infinite else 0)
+    if 1 < abs(near) < 1e12:
+        digits += max(0, len(str(int(abs(near)))) - 2)
+    elif 0.9999 < near < 1:
+        digits = 8
+    rounded = sp.Float(near, 30).num
+    mantissa, _e, power = mpmath.nstr(rounded, digits, min_fixed=-5, max_fixed=12).partition("e")
+    mantissa = mantissa.removesuffix(".0")
+    if not power:
+        return Math(mantissa, mantissa)
+    return Math(rf"{mantissa} \times 10^{{{int(power)}}}", f"{mantissa}e{int(power)}")
+
+
+def with_decimal(value: Any) -> Math:
+    """The exact value and then its decimal, as in 5/9 ≈ 0.5556."""
+    value = sp.sympify(value, strict=True)
+    if not value.is_number or not is_readable(value) or value.is_Integer or value.is_infinite:
+        return number(value)
+    near = decimal(value)
+    is_equal = value.is_Rational and sign(value - sp.Rational(near.plain)) == 0
+    return formula("{} = {}" if is_equal else "{} ≈ {}", value, near)
+
+
+def equals(left: Math, value: Any) -> Math:
+    """``left = value``, or ``left ≈ value`` if only a decimal is shown."""
+    value = sp.sympify(value, strict=True)
+    if number(value) == left:
+        return with_decimal(value)
+    return formula("{} = {}" if is_readable(value) else "{} ≈ {}", left, with_decimal(value))

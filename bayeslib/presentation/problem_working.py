@@ -1,0 +1,105 @@
+"""Stating a problem: its classes, their distributions and the loss table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+
+from bayeslib.language import _, listing, name_of
+from bayeslib.maths.likelihoods import Likelihood
+from bayeslib.maths.likelihoods import Table as Probabilities
+from bayeslib.maths.problem import Problem
+from bayeslib.maths.results import Label
+from bayeslib.presentation.document import Document, Inline, Sentence, Table, sentence
+from bayeslib.presentation.notation import formula, number, subscript
+
+MOST_SHOWN = 12
+
+
+def letter(problem: Problem) -> str:
+    """Capital P for a probability, small p for a density."""
+    return "P" if problem.kinds and "continuous" not in problem.kinds else "p"
+
+
+def omega(problem: Problem, cls: Label) -> str:
+    return "ω" + subscript(problem.classes.index(cls) + 1)
+
+
+def alpha(problem: Problem, action: Label) -> str:
+    return "α" + subscript(problem.actions.index(action) + 1)
+
+
+def class_label(problem: Problem, cls: Label) -> Inline:
+    symbol = formula(omega(problem, cls))
+    return (
+        symbol if problem.is_numbered else sentence(_("{name} ({symbol})"), name=name_of(cls), symbol=symbol)
+    )
+
+
+def action_label(problem: Problem, action: Label) -> Inline:
+    """Under 0-1 loss an action is just the choice of a class."""
+    if problem.has_zero_one_loss:
+        return class_label(problem, action)
+    symbol = formula(alpha(problem, action))
+    if problem.is_numbered and action == problem.actions.index(action) + 1:
+        return symbol
+    return sentence(_("{name} ({symbol})"), name=name_of(action), symbol=symbol)
+
+
+def series(items: Sequence[Inline], separator: str | None = None) -> Sentence:
+    shown = list(items) if len(items) <= MOST_SHOWN else [*items[: MOST_SHOWN - 2], "…", items[-1]]
+    return Sentence(tuple(span for item in shown for span in (separator or _(", "), item))[1:])
+
+
+def outcome_name(outcome: Any) -> str:
+    return f"({listing(map(outcome_name, outcome))})" if isinstance(outcome, tuple) else name_of(outcome)
+
+
+def omitted(shown: Sequence[Any], everything: Sequence[Any]) -> Document:
+    if len(shown) == len(everything):
+        return Document()
+    return Document(
+        _("Only {shown} of {count} rows are shown.").format(shown=len(shown), count=len(everything))
+    )
+
+
+def describe(likelihood: Likelihood) -> Inline:
+    if len(parts := likelihood.factors()) > 1:
+        return series([describe(part) for part in parts], " × ")
+    (part,) = parts
+    if isinstance(part, Probabilities):
+        entries = list(part.probabilities.items())
+        pairs = [Sentence((outcome_name(outcome), ": ", number(p))) for outcome, p in entries]
+        return Sentence(("{", series(pairs), "}"))
+    if not part.kinds:
+        return number(part.at(()))
+    if hasattr(part, "cov") and len(part.kinds) <= 4:
+        mean, cov = part.mean, part.cov  # type: ignore[attr-defined]
+        if len(part.kinds) == 1:
+            return formula("N(μ = {}, σ² = {})", mean[0], cov[0])
+        return formula("N(μ = {}, Σ = {})", sp.ImmutableMatrix(mean), sp.ImmutableMatrix(cov))
+    return number(part.formula) if hasattr(part, "formula") else repr(part)
+
+
+def loss_table(problem: Problem) -> Document:
+    if problem.has_zero_one_loss:
+        return Document(_("The loss is 0-1: every error costs the same."))
+    classes, actions = problem.classes[:MOST_SHOWN], problem.actions[:MOST_SHOWN]
+    header = [
+        sentence(_("loss $λ$")),
+        *(sentence(_("if {name}"), name=class_label(problem, c)) for c in classes),
+    ]
+    rows = [[action_label(problem, a), *(number(problem.loss[a][cls]) for cls in classes)] for a in actions]
+    if len(classes) < len(problem.classes):
+        header, rows = [*header, "…"], [[*row, "…"] for row in rows]
+    return Document(Table(header, rows), omitted(actions, problem.actions))
+
+
+def explain_problem(problem: Problem) -> Document:
+    classes = problem.classes[:MOST_SHOWN]
+    header = [_("class"), sentence(_("prior $P(ω)$")), formula(f"{letter(problem)}(x|ω)")]
+    rows = [
+        [class_label(problem, c), number(problem.priors[c]), describe(problem.likelihoods[c])]
+        for c in classes
+    ]
+    return Document(Table(header, rows), omitted(classes, problem.classes), loss_table(problem))

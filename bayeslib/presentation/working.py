@@ -1,0 +1,22 @@
+"""Choosing the working that explains a result."""
+
+from bayeslib.maths.decision import Decision
+from bayeslib.maths.problem import Problem
+from bayeslib.maths.rule import Rule
+from bayeslib.presentation.decision_working import explain_decision
+from bayeslib.presentation.document import Document
+from bayeslib.presentation.problem_working import explain_problem
+
+
+def explain(result: Problem | Decision | Rule) -> Document:
+    if isinstance(result, Decision):
+        return explain_decision(result)
+    if isinstance(result, Rule):
+        from bayeslib.presentation.rule_working import explain_rule
+
+        return explain_rule(result)
+    if result.fitted is not None:
+        from bayeslib.presentation.fit_working import explain_fit
+
+        return explain_fit(result)
+    return explain_problem(result)
