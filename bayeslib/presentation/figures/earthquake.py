@@ -1,0 +1,140 @@
+"""Figures for lesson 4: the probability tree, the verdict as the prior moves, and the four possible rules."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from bayeslib.language import _
+from bayeslib.maths.decision import bayes_formula
+from bayeslib.maths.problem import Problem
+from bayeslib.presentation.explorer import Explorer, Frame, Slider
+from bayeslib.presentation.style import GREY, INK, PALE, Picture, course_style, label, look, new_figure
+
+ODD, NORMAL = 1, 0
+WEEKS = 100
+EARTHQUAKE = Problem(
+    priors={"quake": "1/5", "calm": "4/5"},
+    likelihoods={"quake": {ODD: "1/2", NORMAL: "1/2"}, "calm": {ODD: "1/10", NORMAL: "9/10"}},
+)
+
+
+def _behaviour(x: int) -> str:
+    return _("odd, x = 1") if x == ODD else _("normal, x = 0")
+
+
+def _branch(ax: Axes, start: tuple[float, float], end: tuple[float, float], chance: Any, **line: Any) -> None:
+    ax.plot(*zip(start, end, strict=True), **line)
+    middle = np.mean([start, end], axis=0)
+    ax.text(*middle, str(chance), ha="center", va="center", bbox={"facecolor": "white", "edgecolor": "none"})
+
+
+@course_style()
+def tree(problem: Problem = EARTHQUAKE, x: int = ODD) -> Picture:
+    """The probability tree, with the paths that end in the observation `x` picked out."""
+    figure, ax = new_figure()
+    ax.set(xlim=(-0.15, 10), ylim=(-0.5, 3.95))
+    ax.set_axis_off()
+    centred: dict[str, Any] = {"ha": "center", "va": "center"}
+    titles = {0.9: _("prior"), 4.1: _("× likelihood"), 7.7: _("= joint"), 9.25: _("weeks in 100")}
+    for across, title in titles.items():
+        ax.text(across, 3.7, title, color=GREY, **centred)
+    for index, cls in enumerate(problem.classes):
+        style, fork = look(index), 2.5 - 2 * index
+        box = {"boxstyle": "round,pad=0.45", "facecolor": style.tint, "edgecolor": style.colour}
+        _branch(ax, (0, 1.5), (1.9, fork), problem.priors[cls], color=style.colour, linewidth=3)
+        ax.text(2.3, fork, f"{label(cls)}, $\\omega_{index + 1}$", bbox=box, **centred)
+        for outcome, height in ((ODD, fork + 0.5), (NORMAL, fork - 0.5)):
+            decision, seen = problem.decide(outcome), outcome == x
+            line = {"color": style.colour, "linewidth": 3} if seen else {"color": GREY, "linewidth": 1}
+            _branch(ax, (2.75, fork), (5.5, height), decision.likelihoods[cls], **line)
+            leaf = box if seen else {**box, "facecolor": "white", "edgecolor": GREY}
+            ax.text(6.1, height, _behaviour(outcome), bbox=leaf, **centred)
+            joint = decision.joint[cls]
+            emphasis: dict[str, Any] = {"weight": "bold"} if seen else {"color": GREY}
+            ax.text(7.7, height, str(joint), size=11, **emphasis, **centred)
+            ax.text(9.25, height, f"{float(WEEKS * joint):g}", size=11, **emphasis, **centred)
+    ax.plot(0, 1.5, "o", color=INK)
+    return figure
+
+
+def _posterior_curves(ax: Axes) -> None:
+    """The posterior of a quake against its prior, and the priors at which it is one half."""
+    priors = np.linspace(0, 1, 201)
+    ticks = {0.0: "0", 1.0: "1"}
+    for x, linestyle, place in ((ODD, "-", (0.27, 0.9)), (NORMAL, ":", (0.78, 0.26))):
+        quake, calm = EARTHQUAKE.decide(x).likelihoods.values()
+        posteriors = bayes_formula([priors, 1 - priors], [float(quake), float(calm)])[2]
+        ax.plot(priors, posteriors[0], color=look(0).colour, linestyle=linestyle)
+        ax.text(*place, _behaviour(x), color=look(0).colour, ha="center")
+        tie = calm / (quake + calm)
+        ax.vlines(float(tie), 0, 0.5, color=GREY, linewidth=0.8, linestyle="--")
+        ticks[float(tie)] = str(tie)
+    ax.set_xticks(list(ticks), list(ticks.values()))
+    ax.set(
+        xlim=(0, 1), xlabel=_("prior probability of a quake"), ylabel=_("posterior probability of a quake")
+    )
+
+
+@course_style()
+def explore_prior() -> Explorer:
+    """Move the prior of a quake. After odd behaviour, the verdict reverses as it crosses 1/6."""
+    figure, (curves, bars) = new_figure(1, 2, width_ratios=(2, 1))
+    _posterior_curves(curves)
+    curves.text(0.015, 1.03, _("forecast above one half"), color=GREY, size=9)
+    for ax in (curves, bars):
+        ax.axhspan(0.5, 1.1, color=PALE, alpha=0.5, linewidth=0, zorder=0)
+        ax.set_yticks([0, 0.5, 1], ["0", "1/2", "1"])
+        ax.set_ylim(0, 1.1)
+    (points,) = curves.plot([], [], "o-", color=INK, linewidth=1, clip_on=False, zorder=3)
+    columns = [bars.bar(label(cls), 0, 0.6, **look(i).area)[0] for i, cls in enumerate(EARTHQUAKE.classes)]
+    bars.set_xlabel(_("posteriors after odd behaviour"))
+    likelihoods = [
+        [Fraction(str(p)) for p in EARTHQUAKE.decide(x).likelihoods.values()] for x in (ODD, NORMAL)
+    ]
+
+    def draw(prior: float) -> Frame:
+        priors = [Fraction(str(prior)), 1 - Fraction(str(prior))]
+        (quake, calm), (quiet_quake, _calm) = (bayes_formula(priors, each)[2] for each in likelihoods)
+        points.set_data([prior, prior], [float(quake), float(quiet_quake)])
+        for column, posterior in zip(columns, (quake, calm), strict=True):
+            column.set_height(float(posterior))
+        forecast, silence = _("Odd behaviour: forecast an earthquake."), _("Odd behaviour: do not forecast.")
+        detail = _(
+            "The probability of a quake is {odd} after odd behaviour, and {normal} after normal behaviour."
+        )
+        odd, normal = (f"{p} ≈ {float(p):.3f}" if 0 < p < 1 else p for p in (quake, quiet_quake))
+        return Frame(
+            forecast if quake > calm else silence,
+            detail.format(odd=odd, normal=normal),
+            points=points,
+            bars=columns,
+        )
+
+    return Explorer(
+        figure, draw, prior=Slider(_("Prior probability of a quake"), 0, 1, value=0.2, format=".2f")
+    )
+
+
+@course_style()
+def four_rules(problem: Problem = EARTHQUAKE) -> Picture:
+    """The misses and false alarms, in 100 weeks, of every rule that one report allows."""
+    forecast_after = {
+        _("forecast after odd behaviour"): {ODD},
+        _("never forecast"): set(),
+        _("always forecast"): {ODD, NORMAL},
+        _("forecast after normal behaviour"): {NORMAL},
+    }
+    weeks = {x: {cls: float(WEEKS * p) for cls, p in problem.decide(x).joint.items()} for x in (ODD, NORMAL)}
+    misses = [sum(weeks[x]["quake"] for x in weeks if x not in rule) for rule in forecast_after.values()]
+    alarms = [sum(weeks[x]["calm"] for x in rule) for rule in forecast_after.values()]
+    figure, ax = new_figure(height=2.5)
+    names = list(forecast_after)
+    ax.barh(names, misses, 0.6, label=_("misses"), **look(0).area)
+    ends = ax.barh(names, alarms, 0.6, left=misses, label=_("false alarms"), **look(1).area)
+    ax.bar_label(ends, [f"{total:g}" for total in np.add(misses, alarms)], padding=4)
+    ax.set(xlim=(0, WEEKS), xlabel=_("mistakes in 100 weeks"))
+    ax.invert_yaxis()
+    ax.legend(loc="upper right")
+    return figure
