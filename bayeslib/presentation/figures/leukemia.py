@@ -1,0 +1,62 @@
+"""The cell that lessons 3, 6, 7 and 8 follow, and what their figures share."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bayeslib.language import _, listing, name_of
+from bayeslib.maths.problem import Problem
+from bayeslib.presentation.style import INK, NEUTRAL, Look, look
+
+CELL_MARKER: dict[str, Any] = {
+    "color": INK,
+    "marker": "o",
+    "markersize": 8,
+    "markeredgecolor": "white",
+    "linestyle": "none",
+    "zorder": 5,
+}
+
+
+def screening() -> Problem:
+    """The laboratory's cell, under the 0-1 loss."""
+    return Problem({"healthy": 0.9, "ill": 0.1}, {"healthy": 0.2, "ill": 0.4})
+
+
+def fever_clinic() -> Problem:
+    """The same cell where a third class is possible."""
+    return Problem(
+        {"healthy": 0.5, "infected": 0.4, "ill": 0.1}, {"healthy": 0.2, "infected": 0.3, "ill": 0.4}
+    )
+
+
+def floats(values: Mapping[Hashable, Any]) -> list[float]:
+    return [float(value) for value in values.values()]
+
+
+def loss_rows(problem: Problem) -> list[list[float]]:
+    return [[float(problem.loss[action][cls]) for cls in problem.classes] for action in problem.actions]
+
+
+def look_of(name: Hashable) -> Look:
+    """A class keeps its look from lesson to lesson, wherever it stands in the table."""
+    classes = ("healthy", "ill", "infected")
+    return look(classes.index(name)) if name in classes else NEUTRAL
+
+
+def verdict(actions: Sequence[Hashable], costs: Sequence[float]) -> str:
+    """A sentence that names every action of least cost, allowing for the rounding of floats.
+
+    >>> verdict(["healthy", "ill"], [0.1 + 0.2, 0.3])
+    'A tie, so each of these is optimal: healthy, ill.'
+    """
+    best = [name_of(action) for action, cost in zip(actions, costs, strict=True) if cost - min(costs) < 1e-9]
+    if len(best) > 1:
+        return _("A tie, so each of these is optimal: {actions}.").format(actions=listing(best))
+    return _("Decision: {action}.").format(action=best[0])
+
+
+def risk_list(actions: Sequence[Hashable], risks: Sequence[float] | np.ndarray) -> str:
+    each = (f"{name_of(action)} {risk:.3f}" for action, risk in zip(actions, risks, strict=True))
+    return _("Risks for our cell: {risks}.").format(risks=listing(each))

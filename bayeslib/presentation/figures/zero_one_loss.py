@@ -1,0 +1,92 @@
+"""Figures for lesson 7: the 0-1 loss, and the triangle of posteriors."""
+
+import numpy as np
+
+from bayeslib.language import _
+from bayeslib.maths.decision import conditional_risks
+from bayeslib.maths.problem import Problem
+from bayeslib.presentation.explorer import Explorer, Frame, Slider
+from bayeslib.presentation.figures.beliefs import Triangle
+from bayeslib.presentation.figures.leukemia import (
+    fever_clinic,
+    floats,
+    look_of,
+    loss_rows,
+    risk_list,
+    verdict,
+)
+from bayeslib.presentation.style import GREY, INK, Picture, course_style, label, new_figure
+
+
+@course_style()
+def what_is_left(problem: Problem) -> Picture:
+    """Under the 0-1 loss, a verdict's risk is the whole bar of posteriors less its own piece."""
+    decision = problem.decide()
+    widths = floats(decision.posteriors)
+    edges = np.cumsum([0, *widths])
+    figure, ax = new_figure(height=2.5)
+    for row, action in enumerate(problem.actions):
+        for name, left, width in zip(problem.classes, edges[:-1], widths, strict=True):
+            if name == action:
+                ax.barh(row, width, 0.7, left, fill=False, edgecolor=GREY, linestyle=":")
+                continue
+            ax.barh(row, width, 0.7, left, facecolor=look_of(name).tint, edgecolor=look_of(name).colour)
+            ax.text(left + width / 2, row, str(decision.posteriors[name]), ha="center", va="center")
+        weight = "bold" if action in decision.best_actions else "normal"
+        ax.text(1.02, row, _("risk {risk}").format(risk=decision.risks[action]), va="center", weight=weight)
+    ax.set_yticks(range(len(widths)), [_("Report {action}").format(action=label(a)) for a in problem.actions])
+    ax.set_xticks((edges[:-1] + edges[1:]) / 2, [f"P({label(name)} | x)" for name in problem.classes])
+    ax.set_xlim(-0.01, 1.16)
+    ax.invert_yaxis()
+    ax.tick_params(length=0, labeltop=True, labelbottom=False)
+    ax.spines[:].set_visible(False)
+    return figure
+
+
+@course_style()
+def triangle(problem: Problem) -> Picture:
+    """The regions into which a loss table cuts the posteriors of three classes."""
+    figure, ax = new_figure(height=3.8)
+    regions = Triangle(ax, problem.classes, problem.actions, floats(problem.decide().posteriors))
+    regions.show(loss_rows(problem))
+    regions.name_regions()
+    return figure
+
+
+@course_style()
+def explore_triangle() -> Explorer:
+    """The cost of overlooking leukemia moves the borders; a constant in its column only lifts the risks."""
+    clinic = fever_clinic()
+    posteriors = floats(clinic.decide().posteriors)
+    figure, (left, right) = new_figure(1, 2, width_ratios=(5, 3))
+    regions = Triangle(left, clinic.classes, clinic.actions, posteriors)
+    bars = right.bar(
+        [label(action) for action in clinic.actions],
+        0,
+        width=0.6,
+        color=[look_of(action).tint for action in clinic.actions],
+        edgecolor=[look_of(action).colour for action in clinic.actions],
+    )
+    least = right.axhline(0, color=INK, linewidth=1, linestyle="--")
+    right.set(ylim=(0, 2.4), xlabel=_("Action"), ylabel=_("Risk for our cell"))
+
+    def draw(miss: float, constant: float) -> Frame:
+        loss = [[0, 1, miss + constant], [1, 0, miss + constant], [1, 1, constant]]
+        risks = conditional_risks(loss, posteriors)
+        for bar, risk in zip(bars, risks, strict=True):
+            bar.set_height(risk)
+        least.set_ydata([min(risks)] * 2)
+        return Frame(
+            verdict(clinic.actions, risks),
+            risk_list(clinic.actions, risks),
+            bars=list(bars),
+            least=least,
+            **regions.show(loss),
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        miss=Slider(_("Cost of overlooking leukemia, m"), 0.2, 8, value=1, step=0.1, format=".1f"),
+        constant=Slider(_("Added to the column for ill"), 0, 4, value=0, step=0.1, format=".1f"),
+    )
