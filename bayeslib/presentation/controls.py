@@ -17,7 +17,8 @@ LOG_STEPS_A_DECADE = 20
 class Slider:
     """A number from `low` to `high` that starts at `value`. It is whole if all four numbers are.
 
-    `format` is how the value is shown, such as ".2f" or ".1%". A `log` slider needs no step.
+    `format` is how the value is shown, such as ".1%"; by default, to the step's decimals. A `log` slider
+    needs no step.
     """
 
     label: str
@@ -25,7 +26,7 @@ class Slider:
     high: float
     value: float
     step: float = 0.01
-    format: str = "~g"
+    format: str = ""
     log: bool = False
 
     @property
@@ -41,10 +42,11 @@ class Slider:
         return self.low <= value <= self.high
 
     def widget(self) -> ipywidgets.Widget:
+        decimals = len(f"{self.step:.12f}".rstrip("0").partition(".")[2])
         common = {
             "value": self.value,
             "description": self.label,
-            "readout_format": self.format,
+            "readout_format": self.format or (".3r" if self.log else f".{decimals}f"),
             "continuous_update": True,
             "style": LABEL_STYLE,
             "layout": {"width": "min(680px, 98%)"},
