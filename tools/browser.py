@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
 PATIENCE = 180  # Seconds, enough for a busy machine.
@@ -71,6 +72,12 @@ def chromium_page() -> Iterator[Page]:
         page.set_default_timeout(PATIENCE * 1000)
         yield page
         browser.close()
+
+
+def write_notebook(path: Path, *sources: str) -> None:
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    kernel = {"name": "python3", "display_name": "Python 3"}  # Or JupyterLab asks which kernel to use.
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
 
 
 def open_notebook(page: Page, server: dict[str, Any], path: str = "") -> None:

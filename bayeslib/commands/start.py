@@ -28,15 +28,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             folder=DEFAULT_FOLDER
         ),
     )
-    parser.add_argument(
-        "--no-browser",
-        dest="jupyter_options",
-        action="append_const",
-        const="--no-browser",
-        default=[],
-        help=_("print the address and open no browser"),
-    )
-    parser.epilog = _("Other options, such as --port 8890, are passed on to JupyterLab.")
+    for flag in ("--no-browser", "--allow-root", "--debug"):  # Named, so that a word after one is the folder.
+        parser.add_argument(
+            flag,
+            dest="jupyter_options",
+            action="append_const",
+            const=flag,
+            default=[],
+            help=argparse.SUPPRESS,
+        )
+    parser.epilog = _("Other options, such as --no-browser and --port 8890, are passed on to JupyterLab.")
 
 
 def prepare(folder: Path | None) -> Path:
