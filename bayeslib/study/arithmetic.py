@@ -1,0 +1,175 @@
+"""Typed arithmetic, such as ``1 + ln 3``, read by a small grammar of its own.
+
+The text may come from anyone, so it never reaches Python's or SymPy's evaluator. All work is in floats, where
+even ``9^9^9^9`` takes no time.
+"""
+
+import math
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+
+from bayeslib.language import _, listing
+
+DEEPEST_NESTING = 40
+CONSTANTS = {"e": math.e, "E": math.e, "pi": math.pi, "oo": math.inf, "inf": math.inf, "nan": math.nan}
+FUNCTIONS: dict[str, Callable[..., float]] = {
+    "ln": math.log,
+    "log": math.log,
+    "log10": math.log10,
+    "log2": math.log2,
+    "lg": math.log10,
+    "exp": math.exp,
+    "sqrt": math.sqrt,
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "atan": math.atan,
+    "arctan": math.atan,
+    "erf": math.erf,
+    "erfc": math.erfc,
+    "phi": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
+}
+SIGNS = str.maketrans(
+    {"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "∕": "/", ":": "/", "。": "."}
+    | {"√": " sqrt ", "π": " pi ", "∞": " oo ", "Φ": " phi "}
+)
+TOKEN = re.compile(
+    r"""(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?
+    | log(?:10|2)(?=\()
+    | (?:ln|log|lg|sqrt)(?=[0-9])
+    | [^\W\d]\w*
+    | \*\* | \S""",
+    re.VERBOSE,
+)
+
+
+def evaluate(text: str, symbols: Mapping[str, float] | None = None) -> float:
+    """The value of typed arithmetic, with `symbols` put in; NaN where it has none, as for ``1/0``.
+
+    >>> evaluate("５／８"), evaluate("12.5%"), round(evaluate("1 + ln 3"), 4), evaluate("2p²", {"p": 3})
+    (0.625, 0.125, 2.0986, 18.0)
+    """
+    reader = _Reader(_tokens(text), symbols or {})
+    value = reader.sum()
+    reader.expect("")
+    return value
+
+
+def symbols_in(text: str) -> list[str]:
+    """The names in a formula that are neither functions nor constants.
+
+    >>> symbols_in("a*p / (a*p + exp(b))")
+    ['a', 'b', 'p']
+    """
+    names = {token for token in _tokens(text) if token.isidentifier()}
+    return sorted(name for name in names if name.lower() not in FUNCTIONS and name not in CONSTANTS)
+
+
+def _tokens(text: str) -> list[str]:
+    # Normalising alone would read x² as x2 and ½ as 1⁄2.
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^(\g<0>)", text)
+    text = re.sub(r"(?<!\d)[¼-¾⅐-⅞]", lambda m: f"({unicodedata.numeric(m[0])!r})", text)
+    return TOKEN.findall(unicodedata.normalize("NFKC", text).translate(SIGNS))
+
+
+def _spelling(name: str) -> str:
+    """One spelling for λ₁₂, lambda_12 and SymPy's lamda12."""
+
+    def spelt_out(letter: re.Match[str]) -> str:
+        return unicodedata.name(letter[0]).split()[-1].lower()
+
+    return re.sub("[α-ω]", spelt_out, name).replace("lambda", "lamda").replace("_", "")
+
+
+def _apply(function: Callable[..., float], *arguments: float) -> float:
+    try:
+        return float(function(*arguments))
+    except (ArithmeticError, ValueError, TypeError):
+        return math.nan
+
+
+class _Reader:
+    """Recursive descent, with a method for each level of precedence."""
+
+    def __init__(self, tokens: list[str], symbols: Mapping[str, float]) -> None:
+        self.tokens = ["", *reversed(tokens)]
+        self.symbols = symbols
+        self.values = CONSTANTS | {_spelling(name): value for name, value in symbols.items()}
+        self.depth = 0
+
+    def take(self, *wanted: str) -> str | None:
+        return self.tokens.pop() if self.tokens[-1] in wanted else None
+
+    def expect(self, wanted: str) -> None:
+        if self.take(wanted) is None:
+            raise self.stuck()
+
+    def stuck(self) -> ValueError:
+        token = self.tokens[-1]
+        if not token:
+            return ValueError(_("It stops too soon. Look for a missing number or bracket."))
+        if token == ",":
+            return ValueError(_("Give one value, with a point for decimals and no commas, as in 1234.5."))
+        if token.isidentifier() and self.symbols:
+            message = _("It uses {name}. Use only these symbols, with * between them: {symbols}.")
+            return ValueError(message.format(name=token, symbols=listing(self.symbols)))
+        message = _("The trouble starts at “{token}”. Write a number, such as 3/8, 0.375, 37.5% or 1 + ln 7.")
+        return ValueError(message.format(token=token))
+
+    def sum(self) -> float:
+        value = self.product()
+        while sign := self.take("+", "-"):
+            value += self.product() if sign == "+" else -self.product()
+        return value
+
+    def product(self) -> float:
+        value = self.signed()
+        while True:
+            if self.take("/"):
+                value = _apply(operator.truediv, value, self.signed())
+            elif self.take("*") or self.tokens[-1] == "(" or self.tokens[-1].isidentifier():
+                value *= self.signed()
+            else:
+                return value
+
+    def signed(self) -> float:
+        self.depth += 1
+        if self.depth > DEEPEST_NESTING:
+            raise ValueError(
+                _("It is nested more than {most} deep. Simplify it.").format(most=DEEPEST_NESTING)
+            )
+        if sign := self.take("+", "-"):
+            value = self.signed() if sign == "+" else -self.signed()
+        else:
+            value = self.atom()
+            if self.take("^", "**"):
+                value = _apply(math.pow, value, self.signed())
+            if self.take("%"):
+                value /= 100
+        self.depth -= 1
+        return value
+
+    def atom(self) -> float:
+        token = self.tokens[-1]
+        if self.take("("):
+            value = self.sum()
+            self.expect(")")
+            return value
+        if re.match(r"\.?[0-9]", token):
+            return float(self.tokens.pop())
+        if _spelling(token) in self.values:
+            return float(self.values[_spelling(self.tokens.pop())])
+        if token.lower() in FUNCTIONS:
+            return _apply(FUNCTIONS[self.tokens.pop().lower()], *self.arguments())
+        raise self.stuck()
+
+    def arguments(self) -> list[float]:
+        if not self.take("("):
+            return [self.signed()]
+        values = [self.sum()]
+        while self.take(","):
+            values.append(self.sum())
+        self.expect(")")
+        return values

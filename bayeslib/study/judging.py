@@ -1,0 +1,154 @@
+"""Judge an answer and say which mistake explains it, without giving the right answer away."""
+
+import copy
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from bayeslib.language import N_, _, listing
+from bayeslib.presentation.document import Document
+from bayeslib.study.answers import as_text
+from bayeslib.study.mistakes import MISTAKES
+from bayeslib.study.questions import AnyQuestion, FixedQuestion, FunctionQuestion, Question
+from bayeslib.study.tolerance import Fit, Match
+
+
+class Status(StrEnum):
+    RIGHT = "right"
+    ROUNDED = "rounded"
+    WRONG = "wrong"
+    UNREADABLE = "unreadable"
+    BLANK = "blank"
+
+
+HEADLINES = {
+    Status.RIGHT: N_("✓ Right."),
+    Status.ROUNDED: N_("✓ Right, but a little off through rounding. Keep fractions until the last step."),
+    Status.WRONG: N_("✗ Not right."),
+    Status.UNREADABLE: N_("? That answer cannot be read."),
+    Status.BLANK: N_("○ This is not answered yet."),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How an answer stands, the ids of the mistakes that fit it, and any remarks."""
+
+    status: Status
+    mistakes: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return self.status in (Status.RIGHT, Status.ROUNDED)
+
+    @property
+    def lessons(self) -> tuple[str, ...]:
+        return tuple(sorted({MISTAKES[mistake].lesson for mistake in self.mistakes}))
+
+    @property
+    def message(self) -> str:
+        return "\n".join(self._lines())
+
+    def document(self) -> Document:
+        return Document(*self._lines())
+
+    def _lines(self) -> list[str]:
+        lines = [_(HEADLINES[self.status]), *self.remarks]
+        if len(self.mistakes) == 1:
+            lines.append(_("One known mistake leads to this answer:"))
+        elif self.mistakes:
+            lines.append(_("Several mistakes lead to this answer, and it does not show which was made:"))
+        for mistake in (MISTAKES[name] for name in self.mistakes):
+            line = _("{name}. {advice} (Lesson {lesson})")
+            lines.append(line.format(name=_(mistake.name), advice=_(mistake.advice), lesson=mistake.lesson))
+        return lines
+
+    def _repr_markdown_(self) -> str:
+        return self.document().markdown()
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+def judge(question: AnyQuestion, answer: object) -> Verdict:
+    """The verdict on any answer, which may be untrusted text.
+
+    >>> from bayeslib import Problem
+    >>> question = Question(Problem([0.2, 0.8], [0.5, 0.1]), "posterior", of=1)
+    >>> judge(question, "55.6%").passed, judge(question, 0.833).mistakes
+    (True, ('prior_ignored',))
+    """
+    if isinstance(question, FunctionQuestion):
+        return _try_function(question, answer)
+    form, target = question.form, question.answer
+    try:
+        text = as_text(answer)
+        if not text:
+            return Verdict(Status.BLANK)
+        given = form.read(text)
+    except ValueError as error:
+        return Verdict(Status.UNREADABLE, remarks=(str(error),))
+    fit = form.fit(given, target)
+    if fit.match is Match.SAME:
+        return Verdict(Status.RIGHT)
+    if reasons := _reasons(question, given, fit):
+        mistakes = tuple(reason for reason in reasons if reason in MISTAKES)
+        return Verdict(
+            Status.WRONG, mistakes, tuple(_(reason) for reason in reasons if reason not in MISTAKES)
+        )
+    if fit.match is Match.NEAR:
+        return Verdict(Status.ROUNDED)
+    advice = form.advice(given, target) or _(
+        "It matches no known mistake, so check your arithmetic step by step."
+    )
+    return Verdict(Status.WRONG, remarks=(advice,))
+
+
+def _reasons(question: Question | FixedQuestion, given: Any, right: Fit) -> list[str]:
+    """The wrong workings that explain the answer better than the right one does."""
+    fits = [(reason, question.form.fit(given, value)) for reason, value in question.wrong_answers]
+    fits = [(reason, fit) for reason, fit in fits if fit.match < Match.MISS and fit.beats(right)]
+    best = min((fit.match for _reason, fit in fits), default=None)
+    return list(dict.fromkeys(reason for reason, fit in fits if fit.match is best))
+
+
+def _try_function(question: FunctionQuestion, function: object) -> Verdict:
+    if function is None or function is ...:
+        return Verdict(Status.BLANK)
+    if not callable(function):
+        return Verdict(
+            Status.UNREADABLE, remarks=(_("Give the function itself: its name, with no brackets."),)
+        )
+    verdicts = []
+    for arguments, case in question.cases:
+        call = f"{getattr(function, '__name__', 'f')}({listing(map(repr, arguments))})"
+        inputs = [
+            np.array(a) if question.arrays and isinstance(a, list) else copy.deepcopy(a) for a in arguments
+        ]
+        try:
+            result = function(*inputs)
+        except Exception as error:
+            remark = _("{call} raised {kind}: {error}").format(
+                call=call, kind=type(error).__name__, error=error
+            )
+            return Verdict(Status.WRONG, remarks=(remark,))
+        if result is ...:
+            return Verdict(Status.BLANK)
+        if result is None:
+            remark = _("{call} returned nothing. End the function with a return statement.").format(call=call)
+            return Verdict(Status.WRONG, remarks=(remark,))
+        verdicts.append(verdict := judge(case, result))
+        if not verdict.passed:
+            remark = _("{call} returned {result}.").format(call=call, result=_shortened(result))
+            return replace(verdict, status=Status.WRONG, remarks=(remark, *verdict.remarks))
+    return Verdict(Status.RIGHT if all(v.status is Status.RIGHT for v in verdicts) else Status.ROUNDED)
+
+
+def _shortened(result: object) -> str:
+    try:
+        return as_text(result)
+    except ValueError:
+        return type(result).__name__

@@ -1,0 +1,60 @@
+"""check, hint and progress, as a student meets them."""
+
+from collections import Counter
+
+import pytest
+
+import bayeslib as bl
+from bayeslib.study import exercises
+from bayeslib.study.exercise_data import messages
+
+
+@pytest.fixture(autouse=True)
+def fresh_session(monkeypatch):
+    monkeypatch.setattr(exercises, "_verdicts", {})
+    monkeypatch.setattr(exercises, "_hints_shown", Counter())
+    monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
+
+
+@pytest.mark.parametrize("id", ["03.1b", "3.1B", " ０３．１ｂ "])
+def test_spellings_of_an_id(id):
+    assert bl.check(id, "3/7").passed
+
+
+@pytest.mark.parametrize(
+    "id, named", [("03.1", "03.1a, 03.1b"), ("03.99", "03.1, 03.2"), ("../x", "lessons are")]
+)
+def test_an_unknown_id_lists_the_known_ones(id, named):
+    with pytest.raises(ValueError, match=named):
+        bl.check(id, 1)
+
+
+def test_hints_come_one_at_a_time():
+    shown = [bl.hint(id).text() for id in ("03.1", "03.1b", 3.1, "03.1")]
+    assert [text.count("Hint ") for text in shown] == [1, 2, 3, 3]
+    assert "next hint" in shown[1] and "last hint" in shown[2]
+
+
+def test_progress_follows_the_latest_answers():
+    bl.check("03.1a", 0.42)
+    bl.check("03.1b", "3/7")
+    bl.check("03.1b", 0.75)
+    bl.check("06.1a", 2.3)
+    shown = bl.progress(3).text()
+    assert "Right so far: 1 of" in shown and "again: 02." in shown
+    assert any(line.split() == ["✗", "not", "right", "03.1b"] for line in shown.splitlines())
+
+
+def test_under_nbgrader_only_a_passing_answer_does_not_raise(monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    assert bl.check("03.1a", 0.42).passed
+    for answer in (..., 1.2, "?"):
+        with pytest.raises(AssertionError):
+            bl.check("03.1a", answer)
+
+
+def test_texts_and_names_are_offered_for_translation():
+    found = set(messages())
+    assert {("name", "worn"), ("name", "heat"), ("name", "shadow"), (None, "Three ovens")} <= found
+    assert {(None, "The verdict"), (None, "Did both products underflow to 0?")} <= found
+    assert (None, "prior_ignored") not in found

@@ -1,0 +1,148 @@
+"""Each quantity and each wrong working, against values worked by hand."""
+
+import pytest
+
+from bayeslib.study.judging import judge
+from bayeslib.study.mistakes import MISTAKES
+from bayeslib.study.problem_data import read_problem
+from bayeslib.study.questions import read_question
+
+CELL = {"priors": [0.9, 0.1], "likelihoods": [0.2, 0.4]}
+TABLES = [{"table": {"1": 0.5, "0": 0.5}}, {"table": {"1": 0.1, "0": 0.9}}]
+DATA = {
+    "cell": CELL,
+    "costly": CELL | {"loss": [[0, 6], [1, 0]]},
+    "fees": CELL | {"loss": [[1, 6], [3, 2]]},
+    "reject": CELL | {"loss": [[0, 6], [1, 0], [0.5, 0.5]]},
+    "quake": {"priors": [0.2, 0.8], "likelihoods": TABLES},
+    "normals": {"priors": [0.9, 0.1], "likelihoods": [{"normal": {"mean": m, "var": 4}} for m in (0, 4)]},
+    "nested": {"priors": [0.5, 0.5], "likelihoods": [{"normal": {"mean": 0, "sd": sd}} for sd in (1, 2)]},
+    "plane": {
+        "priors": [0.5, 0.5],
+        "likelihoods": [{"normal": {"mean": [m, m], "cov": [[2, 1], [1, 2]]}} for m in (0, 3)],
+    },
+}
+PROBLEMS = {name: read_problem(data) for name, data in DATA.items()}
+TEST = {"criterion": "neyman_pearson", "alpha": "5%", "null": 1}
+
+# A problem, a question, its answer, and the result of some mistakes.
+CASES = [
+    ("cell", {"ask": "joint", "of": 2}, "0.04", {"prior_ignored": "0.4", "other_class": "0.18"}),
+    ("cell", {"ask": "likelihood", "of": 2}, "0.4", {"conditional_reversed": "2/11"}),
+    (
+        "cell",
+        {"ask": "evidence"},
+        "0.22",
+        {"prior_ignored": "0.6", "term_missing": "0.18", "priors_swapped": ".38"},
+    ),
+    ("cell", {"ask": "posterior", "of": 2}, "2/11", {"prior_ignored": "2/3", "evidence_not_divided": "0.04"}),
+    ("cell", {"ask": "posterior", "of": 2}, "2/11", {"conditional_reversed": "0.4", "other_class": "0.818"}),
+    ("cell", {"ask": "posterior_odds"}, "4.5", {"observation_ignored": "9"}),
+    ("cell", {"ask": "conditional_error"}, "2/11", {"complement": "9/11"}),
+    ("cell", {"ask": "likelihood_ratio"}, "1/2", {"ratio_inverted": "2", "ratio_with_priors": "4.5"}),
+    ("cell", {"ask": "h"}, "ln 2", {"log_sign": "-0.693", "log_base": "0.301"}),
+    ("cell", {"ask": "h_threshold"}, "ln 9", {"threshold_inverted": "-ln 9", "prior_ignored": "0"}),
+    ("cell", {"ask": "decision"}, "1", {"prior_ignored": "2"}),
+    ("costly", {"ask": "risk", "action": 1}, "12/11", {"losses_ignored": "2/11", "other_action": "9/11"}),
+    (
+        "costly",
+        {"ask": "risk", "action": 2},
+        "9/11",
+        {"loss_transposed": "54/11", "evidence_not_divided": ".18"},
+    ),
+    ("costly", {"ask": "least_risk"}, "9/11", {"largest_risk": "1.092"}),
+    ("costly", {"ask": "threshold"}, "2/3", {"threshold_inverted": "1.5", "loss_transposed": "1/54"}),
+    ("costly", {"ask": "posterior_threshold", "of": 2}, "1/7", {"threshold_complement": "6/7"}),
+    ("fees", {"ask": "threshold"}, "2/9", {"losses_ignored": "1/9"}),
+    ("fees", {"ask": "risk", "action": 1}, "21/11", {"correct_losses_ignored": "12/11"}),
+    ("reject", {"ask": "decision"}, "3", {"reject_ignored": "2", "largest_risk": "1"}),
+    ("reject", {"ask": "reject_threshold", "of": 1}, "11/12", {"losses_ignored": "1/2"}),
+    ("quake", {"ask": "posterior", "of": 1, "x": "1", "earlier": [1]}, "25/29", {"earlier_ignored": "5/9"}),
+    ("quake", {"ask": "prior", "of": 1, "earlier": [0]}, "5/41", {"other_class": "36/41"}),
+    ("quake", {"ask": "discriminant", "of": 1, "x": 1}, "ln 0.1", {"prior_ignored": "ln 0.5"}),
+    ("quake", {"ask": "region", "action": 1}, "{1}", {"other_action": "0"}),
+    ("quake", {"ask": "action_rate", "action": 1}, "0.18", {"complement": "0.82"}),
+    ("quake", {"ask": "error_rate"}, "9/50", {"tails_unweighted": "0.6", "term_missing": "0.08"}),
+    (
+        "quake",
+        {"ask": "confusion", "action": 1, "of": 2},
+        "0.1",
+        {"tail_weighted": ".08", "conditional_reversed": "4/9"},
+    ),
+    ("quake", {"ask": "overall_risk", "criterion": "minimax"}, "5/14", {"tails_unweighted": "5/7"}),
+    ("quake", {"ask": "rule_prior", "of": 1, "criterion": "minimax"}, "9/14", {"other_class": "5/14"}),
+    ("quake", {"ask": "rule_threshold", "criterion": "minimax"}, "5/9", {"threshold_inverted": "9/5"}),
+    (
+        "normals",
+        {"ask": "boundary"},
+        "2 + ln 9",
+        {"variance_for_sd": "2 + 4 ln 9", "threshold_inverted": "2 - ln 9"},
+    ),
+    ("normals", {"ask": "error_rate"}, "0.0701", {"prior_ignored": "0.1587", "tails_unweighted": "0.557"}),
+    ("normals", {"ask": "boundary", **TEST}, "3.29", {"null_swapped": "0.710", "wrong_tail": "-3.29"}),
+    ("nested", {"ask": "boundaries"}, "±sqrt(8 ln(2)/3)", {"boundary_missed": "1.36"}),
+    ("plane", {"ask": "mahalanobis_squared", "of": 1, "x": [1, 2]}, "2", {"covariance_not_inverted": "14"}),
+    (
+        "plane",
+        {"ask": "mahalanobis", "of": 1, "x": [1, 2]},
+        "√2",
+        {"covariance_ignored": "√5", "square_confused": "2"},
+    ),
+]
+
+
+@pytest.mark.parametrize("problem, data, right, wrong", CASES, ids=[f"{c[0]}-{c[1]['ask']}" for c in CASES])
+def test_the_answer_and_the_diagnosis(problem, data, right, wrong):
+    question = read_question(data, PROBLEMS[problem])
+    assert judge(question, right).status == judge(question, question.answer_text).status == "right"
+    for mistake, answer in wrong.items():
+        assert mistake in judge(question, answer).mistakes
+
+
+def test_every_mistake_is_found_above():
+    assert {mistake for *_case, wrong in CASES for mistake in wrong} == set(MISTAKES)
+
+
+def test_a_mistake_is_not_suggested_where_the_problem_has_no_room_for_it():
+    question = read_question({"ask": "decision"}, read_problem({"priors": [0.5, 0.5], "likelihoods": [1, 2]}))
+    assert judge(question, 1).mistakes == ("largest_risk",)
+
+
+@pytest.mark.parametrize(
+    "likelihood, at_one",
+    [
+        ({"uniform": {"low": 0, "high": 4}}, "1/4"),
+        ({"exponential": {"rate": "1/2"}}, "exp(-1/2)/2"),
+        ({"laplace": {"centre": 0, "scale": 2}}, "exp(-1/2)/4"),
+        ({"cauchy": {"centre": 0, "scale": 2}}, "2/(5 pi)"),
+        ({"rayleigh": {"scale": 2}}, "exp(-1/8)/4"),
+        ({"triangular": {"low": 0, "high": 5, "peak": 2}}, "1/5"),
+        ({"polynomial": {"coefficients": [0, 0.5], "low": 0, "high": 2}}, "1/2"),
+        ({"binomial": {"n": 3, "p": "1/3"}}, "4/9"),
+        ({"poisson": {"mean": 2}}, "2 exp(-2)"),
+        ({"independent": [{"normal": {"mean": 1, "sd": 2}}]}, "1/sqrt(8 pi)"),
+    ],
+)
+def test_likelihoods_as_data(likelihood, at_one):
+    problem = {"priors": [0.5, 0.5], "likelihoods": [likelihood, likelihood]}
+    assert judge(read_question({"problem": problem, "ask": "evidence", "x": 1}), at_one).status == "right"
+
+
+@pytest.mark.parametrize(
+    "data, named",
+    [
+        ({"problem": {"priors": [1]}, "ask": "evidence"}, "likelihoods"),
+        ({"problem": CELL | {"losses": []}, "ask": "evidence"}, "losses"),
+        ({"problem": CELL | {"likelihoods": [{"gauss": {}}, 1]}, "ask": "evidence"}, "gauss"),
+        ({"problem": CELL | {"likelihoods": [{"uniform": {"low": 0}}, 1]}, "ask": "evidence"}, "high"),
+        ({"problem": CELL, "ask": "posterior"}, "“of”"),
+        ({"problem": CELL, "ask": "posterior", "of": 3}, "1, 2"),
+        ({"problem": CELL, "ask": "posteriors"}, "posteriors"),
+        ({"ask": "evidence"}, "problem"),
+        ({"answer": 1}, "value"),
+        ({"formula": "ln(p - 1)"}, "ranges"),
+    ],
+)
+def test_a_fault_in_the_data_is_named(data, named):
+    with pytest.raises(ValueError, match=named):
+        read_question(data)

@@ -1,0 +1,202 @@
+"""What passes, what does not, and what the student is told."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+
+import bayeslib as bl
+from bayeslib import language
+from bayeslib.study.judging import judge
+from bayeslib.study.questions import Question, read_question
+
+QUAKE = Question(
+    bl.Problem({"quake": 0.2, "calm": 0.8}, {"quake": 0.5, "calm": 0.1}), "posterior", of="quake"
+)
+
+
+def cell(miss):
+    loss = {"healthy": {"healthy": 0, "ill": miss}, "ill": {"healthy": 1, "ill": 0}}
+    return bl.Problem({"healthy": 0.9, "ill": 0.1}, {"healthy": 0.2, "ill": 0.4}, loss)
+
+
+def status(data, answer):
+    return judge(read_question(data), answer).status
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        5 / 9,
+        "5/9",
+        0.556,
+        "55.6%",
+        "５／９",
+        "５５．６％",
+        Fraction(5, 9),
+        sp.sqrt(sp.Rational(25, 81)),
+        "0.1/0.18",
+    ]
+    + [np.float64(0.5556), np.array([5 / 9]), "P(A|B) = 5/9 ≈ 0.556", "5/9。"],
+)
+def test_what_a_teacher_would_accept(answer):
+    assert judge(QUAKE, answer).status == "right"
+
+
+@pytest.mark.parametrize(
+    "right, answer, expected",
+    [
+        ("12/11", 1.091, "right"),
+        ("12/11", 1.092, "rounded"),
+        ("12/11", 1.11, "wrong"),
+        ("5/9", 0.56, "rounded"),
+        ("5/41", 0.12, "rounded"),
+        ("5/9", 0.6, "wrong"),
+        ("5/9", -0.556, "wrong"),
+        ("11/20", "6/11", "wrong"),
+        (100, 99, "wrong"),
+        (0.0004, 0, "wrong"),
+        (1e-30, 2e-30, "wrong"),
+        (0.9999, 0.999, "wrong"),
+        (0.9999, 1, "wrong"),
+        (0.99873, 0.999, "right"),
+        (0, 1 - 0.9 - 0.1, "right"),
+        (0, 0.001, "wrong"),
+        (1, float("nan"), "unreadable"),
+        (1, float("inf"), "wrong"),
+        (1, True, "unreadable"),
+        (1, [1, 2], "unreadable"),
+        (0, ..., "blank"),
+        (0, None, "blank"),
+    ],
+)
+def test_the_tolerance(right, answer, expected):
+    assert status({"value": right}, answer) == expected
+
+
+@pytest.mark.parametrize(
+    "answer, advice", [(0.6, "three significant"), (55.6, "percentage"), (0.3, "arithmetic")]
+)
+def test_advice_where_no_mistake_fits(answer, advice):
+    verdict = judge(QUAKE, answer)
+    assert (verdict.passed, verdict.mistakes) == (False, ()) and advice in verdict.message
+
+
+def test_a_mistake_that_lies_near_is_not_excused_as_rounding():
+    # The posterior is 0.3012/0.5004 = 0.6019, and the likelihood is 0.6.
+    question = Question(bl.Problem([0.502, 0.498], [0.6, 0.4]), "posterior", of=1)
+    assert judge(question, 0.6).mistakes == ("prior_ignored", "conditional_reversed")
+    assert judge(question, 0.603).status == "rounded"
+    assert set(question.lucky_mistakes) == {"prior_ignored", "conditional_reversed", "priors_swapped"}
+
+
+def test_it_does_not_pretend_to_know_which_of_two_mistakes_was_made():
+    verdict = judge(QUAKE, 0.5)
+    assert "One known mistake" in verdict.message and verdict.lessons == ("01",)
+    verdict = judge(Question(cell(6), "decision"), "healthy")
+    assert {"losses_ignored", "largest_risk"} <= set(verdict.mistakes)
+    assert "does not show which" in verdict.message
+
+
+def test_the_answer_is_not_given_away():
+    for answer in [value for _mistake, value in QUAKE.wrong_answers] + [0.6, 55.6, 3, "?"]:
+        message = judge(QUAKE, answer).message
+        assert not any(secret in message for secret in ("5/9", "0.55", "0.56", "55.6"))
+
+
+@pytest.mark.parametrize(
+    "answer", ["ill", " ILL ", "Ｉｌｌ", "'ill'", "ω₂", "alpha_2", ("ill",), np.str_("ill")]
+)
+def test_names_of_an_action(answer):
+    assert judge(Question(cell(6), "decision"), answer).status == "right"
+
+
+def test_a_name_in_the_other_language(monkeypatch):
+    monkeypatch.setattr(language, "catalogue", lambda code: {("name", "ill"): "患病"} if code == "zh" else {})
+    assert judge(Question(cell(6), "decision"), "患病。").status == "right"
+
+
+def test_any_tied_action_passes_but_hedging_does_not():
+    for answer in ("healthy", "ill", ["ill", "healthy"]):
+        assert judge(Question(cell(4.5), "decision"), answer).passed
+    assert judge(Question(cell(6), "decision"), "ill, healthy").status == "wrong"
+    for answer in ("sick", [], 2):
+        assert "healthy, ill" in judge(Question(cell(6), "decision"), answer).message
+
+
+@pytest.mark.parametrize("answer", [2, 2.0, "２", "w2"])
+def test_a_numbered_action(answer):
+    assert judge(Question(bl.Problem([0.5, 0.5], [1, 2]), "decision"), answer).passed
+
+
+def test_lists_and_sets():
+    roots = {"value": ["12 - sqrt(2)", "12 + sqrt(2)"], "ordered": False}
+    for answer in ("13.41，10.59", {12 + sp.sqrt(2), 12 - sp.sqrt(2)}, "12 ± √2", "x = 10.6; x = 13.4"):
+        assert status(roots, answer) == "right"
+    assert [status(roots, answer) for answer in (13.41, [13.41, 13.41], [])] == ["wrong"] * 3
+    assert status({"value": []}, "none") == status({"value": [[1, 2], [3, 4]]}, np.arange(1, 5)) == "right"
+    assert "order" in judge(read_question({"value": [1, 2]}), (2, 1)).message
+
+
+def test_symbols_match_by_name_whatever_their_assumptions():
+    data = {"formula": "a*p/(a*p + 1 - p)", "wrong": {"a*p": "evidence_not_divided"}}
+    a, p = sp.Symbol("a", positive=True), sp.Symbol("p")
+    assert status(data, 1 / (1 + (1 - p) / (a * p))) == status(data, "P = a p/(1 + (a-1)p)") == "right"
+    assert judge(read_question(data), a * p).mistakes == ("evidence_not_divided",)
+    assert status(data, "a*p/(a*p + 1)") == status(data, "ln(-p)") == "wrong"
+    assert "a, p" in judge(read_question(data), "a*q").message
+
+
+def test_an_equation_may_be_scaled_and_a_discriminant_shifted():
+    line = {"formula": "x1 + 2*x2 - 3", "up_to": "factor"}
+    x1, x2 = sp.symbols("x1 x2")
+    assert status(line, "x₂ = 1.5 - x₁/2") == status(line, sp.Eq(-2 * x1, 4 * x2 - 6)) == "right"
+    assert status(line, "0") == status(line, "x1 + 2*x2") == "wrong"
+    assert status({"formula": "x^2 + ln 2", "up_to": "constant"}, "x²") == "right"
+    assert status({"formula": "x^2 + ln 2"}, "x² + 0.693") == "rounded"
+
+
+def test_options():
+    options = [{"text": "a", "remark": "Not a."}, {"text": "b", "right": True}, {"text": "c", "right": True}]
+    question = read_question({"options": options})
+    assert all(
+        judge(question, answer).passed for answer in ("b, c", "CB", ["B", "C"], "Ｂ和Ｃ", "(b) and (c)")
+    )
+    assert judge(question, "A, B, C").remarks == ("Not a.",)
+    assert "there is more" in judge(question, "B").message
+    assert judge(question, "D").status == "unreadable"
+
+
+FUNCTION = read_question(
+    {"cases": [{"args": [[1, 3]], "value": [0.25, 0.75]}, {"args": [[0, 2]], "value": [0, 1]}]}
+)
+
+
+@pytest.mark.parametrize(
+    "function, expected, shown",
+    [
+        (lambda v: [each / sum(v) for each in v], "right", "Right"),
+        (lambda v: [0.25, 0.75], "wrong", "([0, 2]) returned [0.25, 0.75]"),
+        (
+            lambda v: [1 / (1 + v[1] / v[0]), 0.75],
+            "wrong",
+            "([0, 2]) raised ZeroDivisionError: division by zero",
+        ),
+        (lambda v: v.clear(), "wrong", "([1, 3]) returned nothing"),
+        (lambda v: ..., "blank", "not answered yet"),
+        (0.25, "unreadable", "function itself"),
+    ],
+)
+def test_a_function_is_tried_on_several_inputs(function, expected, shown):
+    verdict = judge(FUNCTION, function)
+    assert verdict.status == expected and shown in verdict.message
+    assert FUNCTION.cases[0][0] == [[1, 3]]
+
+
+def test_a_students_text_stays_text():
+    def function(values):
+        raise ValueError("<b>$x$</b>")
+
+    shown = judge(FUNCTION, function)._repr_markdown_()
+    assert "<b>" not in shown and "$" not in shown

@@ -1,0 +1,128 @@
+"""Typed arithmetic, and answers as text."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from itertools import count
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bayeslib.study.answers import as_text, items_in
+from bayeslib.study.arithmetic import evaluate
+from bayeslib.study.judging import Status, judge
+from bayeslib.study.questions import read_question
+
+
+@pytest.mark.parametrize(
+    "text, value",
+    [
+        ("ln 2", 0.69314718),
+        ("ln2", 0.69314718),
+        ("1 + ln(3)", 2.09861229),
+        ("ln 3/2", 0.54930614),
+        ("log(2)**2", 0.48045301),
+        ("log2(8) + log10(100)", 5),
+        ("sqrt(2)/2", 0.70710678),
+        ("2√3", 3.46410162),
+        ("－０．２５", -0.25),
+        ("（１＋２）÷４", 0.75),
+        ("５５．６％", 0.556),
+        ("0。5", 0.5),
+        ("4×10⁻⁴", 0.0004),
+        ("4e-4", 0.0004),
+        ("-2^2", -4),
+        ("2^3^2", 512),
+        ("1/(1 + e^-1)", 0.73105858),
+        ("1 - Φ(1)", 0.15865525),
+        ("½", 0.5),
+        ("1:4", 0.25),
+    ],
+)
+def test_typed_arithmetic(text, value):
+    assert evaluate(text) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("name", ["λ₁₂", "lambda_12", "lamda12"])
+def test_spellings_of_a_symbol(name):
+    assert evaluate(f"2{name}", {"lambda_12": 3}) == 6
+
+
+@pytest.mark.parametrize(
+    "text", ["1 1/2", "1½", "0,5", "(1", "1 +", "five", "2.real", "[1]*3", "(" * 400, "-" * 400]
+)
+def test_what_is_not_arithmetic_is_refused(text):
+    with pytest.raises(ValueError):
+        evaluate(text)
+
+
+@pytest.mark.parametrize("text", ["1/0", "ln(-1)", "9^9^9^9", "(-8)^0.5", "sqrt(1, 2)"])
+def test_arithmetic_with_no_value(text):
+    assert math.isnan(evaluate(text))
+
+
+def test_text_is_never_run(tmp_path):
+    trace = tmp_path / "trace"
+    for data in ({"value": 1}, {"formula": "p"}, {"value": [1, 2]}):
+        assert judge(read_question(data), f"open({str(trace)!r}, 'w')").status is Status.UNREADABLE
+    assert not trace.exists()
+
+
+@pytest.mark.parametrize(
+    "answer, text",
+    [
+        (None, ""),
+        ([..., ...], ""),
+        (" … ", ""),
+        (Fraction(5, 9), "5/9"),
+        (Decimal("0.50"), "0.50"),
+        (np.float32(0.1), "0.1"),
+        (np.int64(2), "2"),
+        (np.array([[1, 2], [3, 4]]), "[[1, 2], [3, 4]]"),
+        (sp.Matrix([1, 2]), "[[1], [2]]"),
+        (sp.FiniteSet(2, 1), "[1, 2]"),
+        (1 + sp.log(3), "1 + log(3)"),
+        (sp.sin(1), "0.841470984807897"),
+        ("a\n\tb\x00\u202e", "a b"),
+    ],
+)
+def test_an_answer_as_text(answer, text):
+    assert as_text(answer) == text
+
+
+def test_a_closed_form_that_would_cancel_in_floats_is_recorded_as_its_value():
+    assert float(as_text((1 - sp.erf(10 / sp.sqrt(2))) / 2)) == pytest.approx(7.619853e-24, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("answer", ["1" * 501, count(), np.zeros(10_000), {"a": 1}, len, b"1"])
+def test_what_cannot_be_recorded_is_refused(answer):
+    with pytest.raises(ValueError, match="longer than 500|of the type"):
+        as_text(answer)
+
+
+def test_brackets_that_do_not_enclose_the_whole_list_are_kept():
+    assert items_in("(1)/(2)、(3)") == ["(1)/(2)", "(3)"]
+
+
+QUESTIONS = [
+    read_question(data)
+    for data in (
+        {"value": "5/9"},
+        {"value": [1, 2], "ordered": False},
+        {"formula": "p - 1", "up_to": "factor"},
+        {"label": "ill", "labels": ["healthy", "ill"]},
+        {"options": [{"text": "a", "right": True}, {"text": "b", "remark": "No."}]},
+    )
+]
+TEXTS = st.text(max_size=20) | st.text("0125.9/()[],-+^%=± eplnAB²", max_size=12)
+NUMBERS = st.floats() | st.integers() | st.fractions()
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(TEXTS | NUMBERS | st.lists(NUMBERS | TEXTS, max_size=3))
+def test_any_answer_gets_a_verdict_and_its_record_gets_the_same(answer):
+    for question in QUESTIONS:
+        assert judge(question, as_text(answer)) == judge(question, answer)
