@@ -26,8 +26,8 @@ def _behaviour(x: int) -> str:
 
 def _branch(ax: Axes, start: tuple[float, float], end: tuple[float, float], chance: Any, **line: Any) -> None:
     ax.plot(*zip(start, end, strict=True), **line)
-    middle = np.mean([start, end], axis=0)
-    ax.text(*middle, str(chance), ha="center", va="center", bbox={"facecolor": "white", "edgecolor": "none"})
+    x, y = np.mean([start, end], axis=0)
+    ax.text(x, y, str(chance), ha="center", va="center", bbox={"facecolor": "white", "edgecolor": "none"})
 
 
 @course_style()
@@ -63,7 +63,7 @@ def _posterior_curves(ax: Axes) -> None:
     """The posterior of a quake against its prior, and the priors at which it is one half."""
     priors = np.linspace(0, 1, 201)
     ticks = {0.0: "0", 1.0: "1"}
-    for x, linestyle, place in ((ODD, "-", (0.27, 0.9)), (NORMAL, ":", (0.78, 0.26))):
+    for x, linestyle, place in ((ODD, "-", (0.47, 0.67)), (NORMAL, ":", (0.78, 0.26))):
         quake, calm = EARTHQUAKE.decide(x).likelihoods.values()
         posteriors = bayes_formula([priors, 1 - priors], [float(quake), float(calm)])[2]
         ax.plot(priors, posteriors[0], color=look(0).colour, linestyle=linestyle)
