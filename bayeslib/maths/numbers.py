@@ -53,9 +53,7 @@ def exact(value: Any, what: str = "") -> sp.Expr:
 
 def _read(value: Any) -> sp.Expr | None:
     if isinstance(value, sp.Expr) and not value.is_Matrix:
-        return (
-            value if value.is_Rational else value.xreplace({f: _read_float(f) for f in value.atoms(sp.Float)})
-        )
+        return value if value.is_Rational else with_floats_read(value)
     if isinstance(value, Rational):
         return sp.Rational(int(value.numerator), int(value.denominator))
     if isinstance(value, Real):
@@ -65,6 +63,10 @@ def _read(value: Any) -> sp.Expr | None:
     if getattr(value, "shape", None) == ():
         return _read(value.item())
     return None
+
+
+def with_floats_read(expression: sp.Expr) -> sp.Expr:
+    return expression.xreplace({number: _read_float(number) for number in expression.atoms(sp.Float)})
 
 
 def _read_float(value: Any) -> sp.Expr:

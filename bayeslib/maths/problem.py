@@ -173,9 +173,10 @@ class Problem(ShowsWorking):
     def discriminant(self, cls: Label) -> sp.Expr:
         """g(x) = ln p(x | ω) + ln P(ω), in ``x``, or in ``x1``, ``x2``, … for several features.
 
-        >>> x = sp.Symbol("x", positive=True)
-        >>> Problem([0.5, 0.5], [sp.exp(-x), 2 * sp.exp(-2 * x)]).discriminant(2).subs("x", 1).is_real is not False
-        True
+        >>> from bayeslib import Normal
+        >>> problem = Problem([0.5, 0.5], [Normal(0, sd=1), Normal(2, sd=1)])
+        >>> sp.expand(problem.discriminant(1) - problem.discriminant(2))
+        2 - 2*x
         """
         prior = self.priors[self.require_class(cls)]
         log_prior = -sp.oo if prior == 0 else sp.log(prior)

@@ -1,4 +1,4 @@
-"""Reading the priors, likelihoods, losses and observation of a problem, and naming what is wrong with them."""
+"""Reading a problem's priors, likelihoods, losses and observation, and naming what is wrong with them."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
@@ -52,7 +52,8 @@ def _refuse_lookalikes(labels: Iterable[Label]) -> None:
     for label in labels:
         if (other := seen.setdefault(spelling(label), label)) != label:
             message = _(
-                "{first!r} and {second!r} differ only in letter case, spaces or type. Write them the same way, or give them different names."
+                "{first!r} and {second!r} differ only in letter case, spaces or type. "
+                "Write them the same way, or give them different names."
             )
             raise ValueError(message.format(first=other, second=label))
 

@@ -1,6 +1,7 @@
 """The working of one decision, laid out as it earns full marks in an exam."""
 
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 
 import sympy as sp
 
@@ -104,15 +105,9 @@ def _posterior(decision: Decision, cls: Label) -> Math:
 def _risks(decision: Decision, classes: Sequence[Label]) -> Document:
     problem = decision.problem
     if problem.has_zero_one_loss:
+        chances = [(formula(f"1 − P({omega(problem, cls)}|x)"), decision.risks[cls]) for cls in classes]
         return Document(
-            Heading(_("Risks under 0-1 loss: the chance that each choice is wrong")),
-            *(
-                equals(
-                    formula(f"R({alpha(problem, cls)}|x) = 1 − P({omega(problem, cls)}|x)"),
-                    decision.risks[cls],
-                )
-                for cls in classes
-            ),
+            Heading(_("The risk of each choice: the chance that it is wrong")), *starmap(equals, chances)
         )
     actions = _largest({action: -risk for action, risk in decision.risks.items()})
     lines: list[Inline] = [formula("R(αᵢ|x) = Σⱼ λᵢⱼ P(ωⱼ|x)")]
@@ -140,15 +135,28 @@ def verdict(decision: Decision) -> Inline:
     return sentence(message, name=names, value=with_decimal(decision.risks[best[0]]))
 
 
-def _log(value: sp.Expr) -> sp.Expr:
-    return -sp.oo if value == 0 else settled(sp.log(value))
+def _minus_log(value: sp.Expr) -> sp.Expr:
+    if value == 0 or value.is_infinite:
+        return sp.oo if value == 0 else -sp.oo
+    return settled(sp.log(1 / value) if value.is_Rational else -sp.expand_log(sp.log(value)))
+
+
+def _comparable(value: sp.Expr) -> Math:
+    """A value beside an inequality sign, where its decimal must not read as part of the comparison."""
+    if value.is_Rational or value.is_infinite or value.free_symbols:
+        return number(value)
+    return (
+        decimal(value)
+        if len(number(value).plain) > LONGEST_TERM or value.is_Float
+        else formula("{} (≈ {})", value, decimal(value))
+    )
 
 
 def four_forms(decision: Decision) -> Document:
     """A decision between two classes in its four equivalent forms.
 
     >>> from bayeslib import Problem
-    >>> "1/2 = 0.5 > 1/9" in four_forms(Problem([0.9, 0.1], [0.2, 0.4]).decide()).text()
+    >>> "1/2 > 1/9" in four_forms(Problem([0.9, 0.1], [0.2, 0.4]).decide()).text()
     True
     """
     if not isinstance(decision, Decision):
@@ -187,13 +195,13 @@ def four_forms(decision: Decision) -> Document:
         (
             _("minus its logarithm"),
             formula("h(x) = −ln l(x) < −ln θ"),
-            [-_log(ratio), -_log(threshold)],
+            [_minus_log(ratio), _minus_log(threshold)],
             reverse,
         ),
     ]
     header = [_("form"), sentence(_("choose {name} if"), name=action_label(problem, for_first)), _("here")]
     rows = [
-        [name, test, formula(f"{{}} {mark} {{}}", *map(with_decimal, sides))]
+        [name, test, formula(f"{{}} {mark} {{}}", *map(_comparable, sides))]
         for name, test, sides, mark in forms
     ]
-    return Document(Table(header, rows), verdict(decision))
+    return Document(Table(header, rows), _("The four forms always agree."), verdict(decision))

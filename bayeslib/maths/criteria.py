@@ -1,0 +1,307 @@
+"""Neyman–Pearson and minimax. Each is the Bayes rule for some prior odds, so each is a search for those odds.
+
+As the odds P(ω₂)/P(ω₁) grow, the Bayes rule favours ω₂ more and more. A criterion is an *excess* that grows
+with them, and that the wanted rule makes zero. The excess jumps at odds where a tie has positive
+probability; a zero inside a jump is reached by sharing out the tie.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from bayeslib.language import _
+from bayeslib.maths.bayes_rule import bayes_rule, require_numbers
+from bayeslib.maths.closed_forms import (
+    Unknown,
+    closed_roots,
+    coefficients,
+    place,
+    polynomial_roots,
+    terms_of,
+)
+from bayeslib.maths.densities import as_density, point_between
+from bayeslib.maths.likelihoods import CONTINUOUS, x
+from bayeslib.maths.line import rule_from_stretches, smooth_pieces
+from bayeslib.maths.numbers import exact, settled, sign
+from bayeslib.maths.outcomes import outcomes_of, rule_from_regions
+from bayeslib.maths.problem import Problem
+from bayeslib.maths.results import ByName, Label
+from bayeslib.maths.rule import Randomised, Rule, Stretch
+
+Excess = Callable[[Rule], sp.Expr]
+
+
+def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
+    problem.require_distributions()
+    level, sides, index = (
+        exact(alpha, "alpha"),
+        problem.sides(),
+        problem.classes.index(problem.require_class(null)),
+    )
+    if not (level.is_number and 0 <= level <= 1):
+        message = _(
+            'alpha is {value}, but it is a probability: give a number from 0 to 1, such as 0.05 or "5%".'
+        )
+        raise ValueError(message.format(value=alpha))
+    keep, alarm = sides[index], sides[1 - index]
+    errors = {
+        action: {cls: int(side != cls) for cls in problem.classes}
+        for action, side in zip(sides, problem.classes, strict=True)
+    }
+    if set(sides) == set(problem.classes):
+        sides = problem.classes
+        keep, alarm, errors = null, sides[1 - index], None  # type: ignore[assignment]
+    test = Problem(problem.priors, problem.likelihoods, errors)
+
+    def excess(rule: Rule) -> sp.Expr:
+        return (rule.confusion[alarm][null] - level) * (-1) ** index
+
+    rule, odds = _balance(test, excess)
+    never = ByName(dict.fromkeys(problem.classes, sp.S.Zero))
+    confusion = {action: dict(rule.confusion.get(action, never)) for action in problem.actions}
+    if abs(excess(rule).evalf(chop=True)) <= 1e-9 * level and not confusion[alarm][null].has(sp.Float):
+        confusion[alarm][null], confusion[keep][null] = level, 1 - level  # SymPy leaves Φ(Φ⁻¹(α)) as it is
+    return replace(
+        rule,
+        problem=problem,
+        regions=ByName((action, rule.regions.get(action, frozenset())) for action in problem.actions),
+        confusion=ByName((action, ByName(row)) for action, row in confusion.items()),
+        threshold=odds,
+        criterion="neyman_pearson",
+        alpha=level,
+        null=null,
+    )
+
+
+def minimax(problem: Problem) -> Rule:
+    problem.require_distributions()
+    if len(problem.classes) != 2:
+        message = _("This needs exactly two classes, and the problem has {count}. Use decide or rule.")
+        raise ValueError(message.format(count=len(problem.classes)))
+    first, second = problem.classes
+    rule, odds = _balance(problem, lambda rule: rule.class_risks[first] - rule.class_risks[second])
+    least_favourable = _with_odds(problem, odds)
+    try:
+        threshold = least_favourable.ratio_threshold()
+    except ValueError:  # more than two actions, or one that is always best
+        threshold = None
+    return replace(
+        rule,
+        problem=least_favourable,
+        regions=ByName((action, rule.regions[action]) for action in problem.actions),
+        confusion=ByName((action, rule.confusion[action]) for action in problem.actions),
+        threshold=threshold,
+        criterion="minimax",
+    )
+
+
+def _with_odds(problem: Problem, odds: sp.Expr, favour: int | None = None) -> Problem:
+    """The problem with these prior odds. Ties go to the action that serves class number `favour` best."""
+    priors = [0, 1] if odds.is_infinite else [settled(1 / (1 + odds)), settled(odds / (1 + odds))]
+    loss = None
+    if favour is not None:
+        order = problem.classes[:: 1 - 2 * favour]
+        loss = dict(sorted(problem.loss.items(), key=lambda row: [row[1][cls] for cls in order]))
+    return problem.replace(priors=dict(zip(problem.classes, priors, strict=True)), loss=loss)
+
+
+def _balance(problem: Problem, excess: Excess) -> tuple[Rule, sp.Expr]:
+    """The Bayes rule whose excess is zero, or as near as any gets, and its prior odds."""
+    require_numbers(_with_odds(problem, sp.S.One))
+
+    @cache
+    def rule_at(odds: sp.Expr, favour: int) -> Rule:
+        return bayes_rule(_with_odds(problem, odds, favour))
+
+    def side(odds: sp.Expr, favour: int) -> int:
+        if (found := sign(excess(rule_at(odds, favour)))) is None:
+            raise ValueError(
+                _("This needs numbers in place of {symbols}.").format(
+                    symbols=excess(rule_at(odds, favour)).free_symbols
+                )
+            )
+        return found
+
+    if side(sp.S.Zero, 1) >= 0:
+        return rule_at(sp.S.Zero, 1), sp.S.Zero
+    if side(sp.oo, 0) <= 0:
+        return rule_at(sp.oo, 0), sp.oo
+    jumps = [sp.S.Zero, *sorted(set(_tying_odds(problem)), key=place), sp.oo]
+    index = bisect_left(jumps, 0, 1, len(jumps) - 1, key=lambda odds: side(odds, 1))
+    below, above = jumps[index - 1 : index + 1]
+    if side(above, 0) <= 0:
+        return _share_tie(rule_at(above, 0), rule_at(above, 1), excess), above
+
+    odds = _solve(lambda value: float(excess(rule_at(value, 0))), below, above)
+    guess = sp.Rational(*Fraction(float(min(odds, 1e9))).limit_denominator(1000).as_integer_ratio())
+    if abs(guess - odds) < 1e-9 * odds and rule_at(guess, 0).is_exact and side(guess, 0) == 0:
+        return rule_at(guess, 0), guess
+    rule = rule_at(odds, 0)
+    if rule.intervals and not rule.searched and (closed := _with_closed_boundary(rule, excess)):
+        point = next(end for end in closed.boundaries if end not in rule.boundaries)
+        before, after = next(
+            (a, b) for a, b in zip(closed.intervals, closed.intervals[1:], strict=False) if a.high == point
+        )
+        values = [each.at((point,)) for each in problem.likelihoods.values()]
+        return closed, sp.powsimp(
+            _odds_of_tie(problem, before.best_actions[0], after.best_actions[0], values).expand()
+        )
+    return rule, odds
+
+
+def _solve(excess: Callable[[sp.Expr], float], below: sp.Expr, above: sp.Expr) -> sp.Expr:
+    """The zero of a continuous rising function between two odds, which may be 0 and ∞."""
+    from scipy.optimize import brentq
+
+    def at(log_odds: float) -> float:
+        return excess(sp.exp(sp.Float(log_odds)))
+
+    low = float(sp.log(below)) + 1e-13 if below else -np.inf
+    high = float(sp.log(above)) - 1e-13
+    for reach in 2.0 ** np.arange(30):
+        start = np.clip(0, low, high)
+        a, b = max(low, start - reach), min(high, start + reach)
+        if at(a) <= 0 <= at(b):
+            return sp.exp(sp.Float(brentq(at, a, b, xtol=1e-14, maxiter=200)))
+    raise ValueError(
+        _("No threshold on the likelihood ratio meets this criterion. Check that the classes differ.")
+    )
+
+
+def _odds_of_tie(problem: Problem, a: Label, b: Label, likelihoods: list[sp.Expr]) -> sp.Expr:
+    first, second = (
+        (problem.loss[a][cls] - problem.loss[b][cls]) * value
+        for cls, value in zip(problem.classes, likelihoods, strict=True)
+    )
+    return -first / second if second != 0 else sp.S.Zero
+
+
+def _tying_odds(problem: Problem) -> Iterator[sp.Expr]:
+    """The odds at which two actions tie on an outcome, or all along a stretch of x."""
+    pairs = list(outcomes_of(problem).values()) if CONTINUOUS not in problem.kinds else []
+    if problem.kinds == (CONTINUOUS,):
+        densities = [as_density(likelihood) for likelihood in problem.likelihoods.values()]
+        for low, high in smooth_pieces(densities):
+            one = point_between(low, high)
+            other = point_between(one, high)
+            (p1, p2), (q1, q2) = ([density.at((point,)) for density in densities] for point in (one, other))
+            if sign(p1 * q2 - p2 * q1) == 0:
+                pairs.append([p1, p2])
+    for values in pairs:
+        for a, b in combinations(problem.actions, 2):
+            if sign(odds := _odds_of_tie(problem, a, b, values)) == 1:
+                yield odds
+
+
+def _share_tie(low: Rule, high: Rule, excess: Excess) -> Rule:
+    """Hand the ties over from one rule's action to the other's, one by one, until the excess is zero."""
+    problem = low.problem
+    if low.intervals:
+        stretches = list(low.intervals)
+        for i, (old, new) in enumerate(zip(low.intervals, high.intervals, strict=True)):
+            if sign(excess(rule := rule_from_stretches(problem, stretches))) == 0:
+                return rule
+            stretches[i] = new
+            if sign(excess(rule_from_stretches(problem, stretches))) == 1:
+                return _cut_stretch(problem, stretches, i, old, excess)
+        return high
+    for a, b in permutations(problem.actions, 2):
+        moved = frozenset(low.regions[a] & high.regions[b])
+        if sign(excess(low)) == 0 or not moved:
+            continue
+        regions = {**low.regions, a: low.regions[a] - moved, b: low.regions[b] | moved}
+        after = rule_from_regions(problem, regions)
+        if sign(excess(after)) == 1:
+            chance = settled(sp.expand(excess(low)) / sp.expand(excess(low) - excess(after)))
+            confusion = ByName(
+                (
+                    action,
+                    ByName(
+                        (cls, settled(p + chance * (after.confusion[action][cls] - p)))
+                        for cls, p in row.items()
+                    ),
+                )
+                for action, row in low.confusion.items()
+            )
+            certain = rule_from_regions(problem, regions | {b: low.regions[b]}).regions
+            toss = Randomised(moved, ByName({a: 1 - chance, b: chance}))
+            return replace(low, regions=certain, confusion=confusion, randomised=toss)
+        low = after
+    return low
+
+
+def _cut_stretch(problem: Problem, stretches: list[Stretch], i: int, old: Stretch, excess: Excess) -> Rule:
+    """Split stretch i between its old and new action, each on the side where it has a neighbour."""
+    from scipy.optimize import brentq
+
+    left, right = old, stretches[i]
+    before, after = stretches[i - 1 : i], stretches[i + 1 : i + 2]
+    if any(s.best_actions[0] == right.best_actions[0] for s in before) or any(
+        s.best_actions[0] == left.best_actions[0] for s in after
+    ):
+        left, right = right, left
+
+    def cut_at(point: sp.Expr) -> Rule:
+        halves = [left._replace(high=point), right._replace(low=point)]
+        return rule_from_stretches(problem, [*stretches[:i], *halves, *stretches[i + 1 :]])
+
+    spans = [as_density(likelihood).span(1e-15) for likelihood in problem.likelihoods.values()]
+    ends = max(float(old.low), min(s[0] for s in spans)), min(float(old.high), max(s[1] for s in spans))
+    rule = cut_at(
+        sp.Float(
+            brentq(
+                lambda point: float(excess(cut_at(sp.Float(point)))), *ends, xtol=(ends[1] - ends[0]) * 1e-15
+            )
+        )
+    )
+    return _with_closed_boundary(rule, excess) or rule
+
+
+def _with_closed_boundary(rule: Rule, excess: Excess) -> Rule | None:
+    """The rule with its one numeric boundary, or mirrored pair, solved for exactly, if it can be."""
+    numeric = list(
+        dict.fromkeys(end for stretch in rule.intervals for end in stretch[:2] if end.has(sp.Float))
+    )
+    if len(numeric) not in (1, 2):
+        return None
+    unknown = Unknown(real=True)
+    unknown.roughly = numeric[-1]
+    centre = sp.Rational(*Fraction(float(sum(numeric))).limit_denominator(1000).as_integer_ratio()) / 2
+    if len(numeric) == 2 and abs(2 * centre - sum(numeric)) > 1e-12 * (1 + abs(centre)):
+        return None
+
+    def moved_to(point: sp.Expr) -> Rule:
+        ends = {numeric[0]: 2 * centre - point, numeric[-1]: point}
+        stretches = [
+            Stretch(ends.get(low, low), ends.get(high, high), best) for low, high, best in rule.intervals
+        ]
+        return rule_from_stretches(rule.problem, stretches)
+
+    if any(as_density(each).terms_at(unknown) is None for each in rule.problem.likelihoods.values()):
+        return None
+    equation = sp.expand_mul(excess(moved_to(unknown))).xreplace({unknown: x})
+    if equation.has(sp.Float):
+        return None
+    for root in _solutions(equation):
+        if abs(place(root) - numeric[-1]) < 1e-7 * (1 + abs(numeric[-1])):
+            return moved_to(root)
+    return None
+
+
+def _solutions(equation: sp.Expr) -> list[sp.Expr]:
+    """Closed-form zeros of a sum of distribution functions that has at most one erfc or atan."""
+    inverses = {sp.erfc: lambda p: sp.erfinv(1 - p), sp.atan: sp.tan}
+    calls = [call for call in equation.atoms(*inverses) if call.has(x)]
+    if not calls:
+        return closed_roots(terms_of(equation)) or []
+    constant, multiple = equation.as_independent(calls[0], as_Add=True)
+    if (value := -constant / (multiple / calls[0])).has(x):
+        return []
+    return polynomial_roots(coefficients(calls[0].args[0] - inverses[calls[0].func](value)) or ()) or []

@@ -1,0 +1,265 @@
+"""The working of a whole rule: the test, the regions, and the probabilities of error."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import sympy as sp
+
+from bayeslib.language import _
+from bayeslib.maths.decision import conditional_risks, weighted
+from bayeslib.maths.densities import Formula, as_density
+from bayeslib.maths.likelihoods import CONTINUOUS
+from bayeslib.maths.numbers import settled
+from bayeslib.maths.outcomes import outcomes_of
+from bayeslib.maths.rule import Rule, Stretch
+from bayeslib.presentation.decision_working import sum_of_products
+from bayeslib.presentation.document import Document, Heading, Inline, Strong, Table, sentence
+from bayeslib.presentation.notation import (
+    Math,
+    decimal,
+    equals,
+    formula,
+    fraction,
+    is_readable,
+    number,
+    with_decimal,
+)
+from bayeslib.presentation.problem_working import (
+    MOST_SHOWN,
+    action_label,
+    alpha,
+    class_label,
+    letter,
+    omega,
+    omitted,
+    outcome_name,
+    series,
+)
+
+LONGEST_FORM = 48  # characters; a longer closed form is shown as its decimal
+MOST_FEATURES = 4  # in a boundary equation that is written out
+
+
+def _value(value: sp.Expr) -> Math:
+    value = sp.S(value)
+    return (
+        with_decimal(value)
+        if value.free_symbols or len(number(value).plain) <= LONGEST_FORM
+        else decimal(value)
+    )
+
+
+def _result(left: Math, value: sp.Expr) -> Math:
+    if value.is_Rational or value.free_symbols:
+        return equals(left, value)
+    return formula("{} ≈ {}", left, decimal(value))
+
+
+def explain_rule(rule: Rule) -> Document:
+    if rule.intervals:
+        regions = _line_regions(rule)
+    elif CONTINUOUS in rule.problem.kinds:
+        regions = _equations(rule)
+    else:
+        regions = _outcome_regions(rule)
+    return Document(*_criterion(rule), regions, _confusion(rule), *_totals(rule), *_accuracy(rule))
+
+
+def _criterion(rule: Rule) -> Iterator[Inline]:
+    problem, p = rule.problem, letter(rule.problem)
+    if rule.criterion == "neyman_pearson":
+        message = _(
+            "Neyman–Pearson: miss as little as possible, "
+            "while {name} is wrongly rejected with probability at most {alpha}."
+        )
+        yield sentence(message, name=class_label(problem, rule.null), alpha=with_decimal(rule.alpha))
+    elif rule.criterion == "minimax":
+        priors = series(
+            [formula(f"P({omega(problem, c)}) = {{}}", _value(v)) for c, v in rule.priors.items()]
+        )
+        yield sentence(_("Minimax: the Bayes rule for the least favourable priors, {priors}."), priors=priors)
+    elif problem.has_zero_one_loss:
+        yield sentence(
+            _("At each $x$, choose the class with the largest {score}."), score=formula(f"{p}(x|ωᵢ) P(ωᵢ)")
+        )
+    else:
+        yield sentence(
+            _("At each $x$, choose the action with the least {score}."),
+            score=formula(f"Σⱼ λᵢⱼ {p}(x|ωⱼ) P(ωⱼ)"),
+        )
+    try:
+        threshold = problem.ratio_threshold() if rule.threshold is None else rule.threshold
+    except ValueError:  # not a choice between two actions
+        return
+    ratio = fraction(formula(f"{p}(x|ω₁)"), formula(f"{p}(x|ω₂)"))
+    test = formula("l(x) = {} > θ = {}", ratio, _value(threshold))
+    yield sentence(
+        _("That is, choose {name} when {test}."), name=action_label(problem, problem.sides()[0]), test=test
+    )
+
+
+def _line_regions(rule: Rule) -> Document:
+    problem, shown = rule.problem, rule.intervals[:MOST_SHOWN]
+    lines = []
+    for before, after in pairwise(shown):
+        if before.high == after.low and before.best_actions[0] != after.best_actions[0]:
+            lines.append(_crossing(rule, before, after))
+    rows: list[list[Inline]] = []
+    for low, high, best in shown:
+        ends = [number(end) if end.is_Rational else decimal(end) for end in (low, high)]
+        choice: Inline = Strong(action_label(problem, best[0]))
+        if len(best) > 1:
+            others = series([action_label(problem, action) for action in best[1:]])
+            choice = sentence(_("{name}, tied with {others}"), name=choice, others=others)
+        rows.append([formula("{} < x < {}", *ends), choice])
+    return Document(
+        *([Heading(_("Boundaries")), *lines] if lines else []),
+        Heading(_("Regions")),
+        Table([_("where"), _("choose")], rows),
+        omitted(shown, rule.intervals),
+    )
+
+
+def _crossing(rule: Rule, before: Stretch, after: Stretch) -> Inline:
+    """How one boundary is found: the equation that holds there, and its root."""
+    problem, point = rule.problem, before.high
+    root = (
+        formula("x = {}", with_decimal(point)) if is_readable(point) else formula("x ≈ {}", decimal(point, 6))
+    )
+    densities = [as_density(likelihood) for likelihood in problem.likelihoods.values()]
+    if any(point in density.cuts for density in densities):
+        return sentence(_("{root}, where a density changes its form."), root=root)
+    if rule.criterion != "bayes":
+        message = _("{root}, where the false alarms reach their limit.")
+        return sentence(
+            message if rule.null is not None else _("{root}, where the two classes' risks are equal."),
+            root=root,
+        )
+    a, b = sorted([before.best_actions[0], after.best_actions[0]], key=problem.actions.index)
+    if problem.has_zero_one_loss:
+        equation = formula("p(x|{0}) P({0}) = p(x|{1}) P({1})".format(omega(problem, a), omega(problem, b)))
+    else:
+        equation = formula(f"R({alpha(problem, a)}|x) = R({alpha(problem, b)}|x)")
+    steps = [equation]
+    weights = [(problem.loss[b][c] - problem.loss[a][c]) * prior for c, prior in problem.priors.items()]
+    if is_readable(point) and all(isinstance(density, Formula) for density in densities):
+        parts = [
+            (w, density.terms_at(point) or [])
+            for w, density in zip(weights, densities, strict=True)
+            if w != 0
+        ]
+        left, right = (
+            sp.Add(*(abs(w) * r * sp.exp(q) for w, terms in parts if w * side > 0 for r, q in terms))
+            for side in (1, -1)
+        )
+        if len(parts) <= 3:
+            steps.append(formula("{} = {}", left, right))
+    return series([*(formula("{}", step) for step in steps), root], " ⇒ ")
+
+
+def _equations(rule: Rule) -> Document:
+    problem, pairs = rule.problem, list(rule.equations)
+    if len(problem.kinds) > MOST_FEATURES:
+        return Document(_("The boundaries are too long to show. They are in rule.equations."))
+    rows: list[list[Inline]] = [
+        [series([action_label(problem, action) for action in pair]), number(rule.equations[pair])]
+        for pair in pairs[:MOST_SHOWN]
+    ]
+    return (
+        Document(Heading(_("Boundaries")), Table([_("between"), _("equation")], rows), omitted(rows, pairs))
+        if rows
+        else Document()
+    )
+
+
+def _outcome_regions(rule: Rule) -> Document:
+    problem, table = rule.problem, outcomes_of(rule.problem)
+    if len(table) > MOST_SHOWN or max(len(problem.classes), len(problem.actions)) > 6:
+        actions = problem.actions[:MOST_SHOWN]
+        lists = [[outcome_name(k) for k in table if k in rule.regions[action]] for action in actions]
+        rows: list[list[Inline]] = [
+            [action_label(problem, a), series(own or ["∅"])] for a, own in zip(actions, lists, strict=True)
+        ]
+        return Document(
+            Heading(_("Regions")),
+            Table([_("choose"), _("where")], rows),
+            omitted(actions, problem.actions),
+            _coin(rule),
+        )
+    if rule.criterion != "bayes":
+        header = ["P(x|ω₁)", "P(x|ω₂)", "l(x)"]
+    elif problem.has_zero_one_loss:
+        header = [f"P(x|{omega(problem, cls)}) P({omega(problem, cls)})" for cls in problem.classes]
+    else:
+        header = [f"R({alpha(problem, action)}|x) P(x)" for action in problem.actions]
+    rows = []
+    for outcome, values in table.items():
+        scores = weighted(problem.priors.values(), values)
+        if rule.criterion != "bayes":
+            scores = [*values, values[0] / values[1] if values[1] != 0 else sp.oo]
+        elif not problem.has_zero_one_loss:
+            scores = conditional_risks((row.values() for row in problem.loss.values()), scores)
+        taken = [Strong(action_label(problem, a)) for a in problem.actions if outcome in rule.regions[a]]
+        rows.append(
+            [outcome_name(outcome), *(_value(settled(v)) for v in scores), *(taken or [_("toss a coin")])]
+        )
+    return Document(
+        Heading(_("Regions")), Table([formula("x"), *map(formula, header), _("choose")], rows), _coin(rule)
+    )
+
+
+def _coin(rule: Rule) -> Document:
+    if not rule.randomised:
+        return Document()
+    where = series([outcome_name(k) for k in outcomes_of(rule.problem) if k in rule.randomised.where])
+    (first, chance), (second, _rest) = rule.randomised.chances.items()
+    names = {"first": action_label(rule.problem, first), "second": action_label(rule.problem, second)}
+    message = _("When $x$ is {where}, choose {first} with probability {chance}, and otherwise {second}.")
+    return Document(sentence(message, where=where, chance=_value(chance), **names))
+
+
+def _confusion(rule: Rule) -> Document:
+    problem = rule.problem
+    classes, actions = problem.classes[:6], problem.actions[:MOST_SHOWN]
+    header = [_("choose"), *(sentence(_("if {name}"), name=class_label(problem, cls)) for cls in classes)]
+    rows = [[action_label(problem, a), *(_value(rule.confusion[a][cls]) for cls in classes)] for a in actions]
+    if len(classes) < len(problem.classes):
+        header, rows = [*header, "…"], [[*row, "…"] for row in rows]
+    return Document(
+        Heading(_("The probability of each choice, given the true class")),
+        Table(header, rows),
+        omitted(actions, problem.actions),
+    )
+
+
+def _totals(rule: Rule) -> Iterator[Heading | Math]:
+    problem, priors = rule.problem, list(rule.priors.values())
+
+    def products(values: list[sp.Expr]) -> Math:
+        return sum_of_products(priors, [v if v.is_Rational or v.free_symbols else v.evalf() for v in values])
+
+    if set(problem.actions) & set(problem.classes):
+        yield Heading(_("Error rate"))
+        yield _result(
+            formula("P(e) = Σⱼ P(ωⱼ) P(e|ωⱼ) = {}", products(list(rule.class_errors.values()))),
+            rule.error_rate,
+        )
+    if not problem.has_zero_one_loss:
+        yield Heading(_("Overall risk"))
+        yield _result(
+            formula("R = Σⱼ P(ωⱼ) Σᵢ λᵢⱼ P(αᵢ|ωⱼ) = {}", products(list(rule.class_risks.values()))), rule.risk
+        )
+
+
+def _accuracy(rule: Rule) -> Iterator[Inline]:
+    if rule.standard_error is not None:
+        message = _("These probabilities are estimated by a seeded simulation, with standard error {error}.")
+        yield sentence(message, error=decimal(rule.standard_error, 2))
+    elif rule.searched:
+        message = _(
+            "Found numerically, by a search from $x$ = {low} to {high}. It would miss a change of action "
+            "outside that range, or in a band far narrower than any class."
+        )
+        yield sentence(message, low=decimal(rule.searched[0], 2), high=decimal(rule.searched[1], 2))
+    elif not rule.is_exact:
+        yield _("These values are numeric, not closed forms.")
