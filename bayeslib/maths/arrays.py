@@ -1,0 +1,182 @@
+"""Posteriors and decisions for many samples at once, in floats and in logs, so that nothing underflows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import sympy as sp
+
+from bayeslib.language import _
+from bayeslib.maths import samples
+from bayeslib.maths.normal import as_normal
+from bayeslib.maths.quadratics import Quadratics
+from bayeslib.maths.reading import read_observation
+
+if TYPE_CHECKING:
+    from bayeslib.maths.problem import Problem
+
+# Risks this close, relatively, are a tie that rounding has split.
+TIE = 1e-11
+# Samples go through in blocks of about this many numbers, which stay in the processor's cache.
+BLOCK = 2**16
+
+
+def predict_proba(problem: Problem, X: Any) -> np.ndarray:
+    """Bayes' formula for each sample: a row for each sample and a column for each class."""
+    model = _prepared(problem)
+    count, blocks = model.log_joints(X)
+    posteriors = np.empty((len(problem.classes), count))
+    for rows, logs in blocks:
+        joint = np.exp(logs, out=logs)
+        np.divide(joint, joint.sum(axis=0), out=posteriors[:, rows])
+    return posteriors.T
+
+
+def predict(problem: Problem, X: Any) -> np.ndarray:
+    """The action of least risk for each sample; on a tie, the first."""
+    model = _prepared(problem)
+    count, blocks = model.log_joints(X)
+    chosen = np.empty(count, model.actions.dtype)
+    for rows, logs in blocks:
+        chosen[rows] = model.actions.take(model.choose(logs))
+    return chosen
+
+
+def action_counts(problem: Problem, X: Any) -> np.ndarray:
+    """How many of the samples lead to each action."""
+    model = _prepared(problem)
+    chosen = np.concatenate([model.choose(logs) for rows, logs in model.log_joints(X)[1]])
+    return np.bincount(chosen, minlength=len(problem.actions))
+
+
+def _prepared(problem: Problem) -> _Model:
+    if "arrays" not in problem.scratch:
+        problem.require_distributions()
+        try:
+            problem.scratch["arrays"] = _Model(problem)
+        except TypeError as error:
+            raise ValueError(
+                _("predict needs numbers, but the problem has symbols. Use decide(x).")
+            ) from error
+    return problem.scratch["arrays"]
+
+
+class _Model:
+    """A problem in floats."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.log_priors = np.array(
+            [[float(sp.log(p.evalf())) if p else -np.inf] for p in problem.priors.values()]
+        )
+        self.actions = np.fromiter(problem.actions, object)
+        if {type(action) for action in problem.actions} in ({str}, {int}, {float}, {bool}):
+            self.actions = np.array(problem.actions)
+        count = len(self.actions)
+        self.ranks = np.arange(count, 0, -1, dtype=np.min_scalar_type(count))[:, None]
+        self.regrets = None
+        if not (problem.has_zero_one_loss and problem.actions == problem.classes):
+            loss = np.array([list(row.values()) for row in problem.loss.values()], float)
+            self.regrets = loss - loss.min(axis=0)  # the same decisions, and no negative terms to cancel
+
+        normals = [normal for each in problem.likelihoods.values() if (normal := as_normal(each))]
+        self.quadratics = Quadratics.of(normals) if len(normals) == len(problem.classes) else None
+        # For each class, its independent factors, each with the position of its first feature.
+        self.factors = [
+            dict(
+                zip(
+                    np.cumsum([0, *(len(f.kinds) for f in each.factors())]).tolist(),
+                    each.factors(),
+                    strict=False,
+                )
+            )
+            for each in problem.likelihoods.values()
+        ]
+        self.tables = {
+            j: np.array([factors[j].log_at([np.fromiter(outcomes, object)]) for factors in self.factors])
+            for j, outcomes in enumerate(problem.known_outcomes)
+            if outcomes is not None
+        }
+
+    def choose(self, logs: np.ndarray) -> np.ndarray:
+        """The position of the first action of least risk."""
+        if self.regrets is None:
+            best = logs >= -TIE
+        else:
+            risks = self.regrets @ np.exp(logs, out=logs)
+            best = risks <= risks.min(axis=0) * (1 + TIE)
+        return len(best) - (best * self.ranks).max(axis=0)  # several times as fast as argmax
+
+    def log_joints(self, X: Any) -> tuple[int, Iterator[tuple[slice, np.ndarray]]]:
+        """The number of samples, and for each block ln p(x|ω)P(ω) less its largest value, a row a class."""
+        d = len(self.problem.kinds)
+        found, columns = samples.read_columns(X, self.problem.feature_names, d)
+        if d == 1 < len(columns) and any(isinstance(o, tuple) for o in self.problem.known_outcomes[0] or ()):
+            columns = [np.fromiter(zip(*columns, strict=True), object)]
+        if len(columns) != d:
+            message = _(
+                "X has {count} values for each sample, but the number of features is {needed}. "
+                "Give a row for each sample and a column for each feature."
+            )
+            raise ValueError(message.format(count=len(columns), needed=d))
+        names = found or self.problem.feature_names or range(d)
+        quadratics, size = self.quadratics, max(BLOCK // len(self.problem.classes), 512)
+        if quadratics is None:
+            columns = [self._read(j, column, names[j]) for j, column in enumerate(columns)]
+            return len(columns[0]), self._blocks(lambda rows: self._logs(columns, rows), columns, names, size)
+        if not (isinstance(columns, np.ndarray) and columns.dtype.kind in "iuf"):
+            columns = samples.as_matrix(columns, names)
+        size = max(BLOCK // quadratics.width, 1024)
+        return len(columns[0]), self._blocks(lambda rows: quadratics(columns[:, rows]), columns, names, size)
+
+    def _blocks(
+        self, log_likelihoods: Callable[[slice], np.ndarray], columns: Any, names: Any, size: int
+    ) -> Iterator[tuple[slice, np.ndarray]]:
+        for start in range(0, len(columns[0]), size):
+            rows = slice(start, start + size)
+            with np.errstate(all="ignore"):
+                logs = log_likelihoods(rows)
+                logs += self.log_priors
+                top = logs.max(axis=0)
+                is_sound = np.isfinite(top.sum())
+            if not is_sound:
+                samples.as_matrix(columns, names)  # names a missing or infinite value, if that is the cause
+                message = _(
+                    "Row {row} (counting from 0) has no posterior: it is impossible in every class, "
+                    "or a density is not finite there. Check the row; if the tables were fitted, "
+                    "use smoothing above 0."
+                )
+                raise ValueError(message.format(row=start + np.isfinite(top).argmin()))
+            logs -= top
+            yield rows, logs
+
+    def _read(self, j: int, column: np.ndarray, name: Any) -> np.ndarray:
+        """A column as numbers: for a table, the positions of its outcomes."""
+        outcomes = self.problem.known_outcomes[j]
+        if outcomes is None:
+            return samples.as_matrix(column[None], [name])[0]
+        values, codes = samples.distinct(column)
+        positions = {outcome: position for position, outcome in enumerate(outcomes)}
+        found = []
+        for code, value in enumerate(values):
+            if value not in outcomes:
+                row = int((codes == code).argmax())
+                if samples.is_missing(value):
+                    raise samples.missing_value(row, name)
+                where = _("Column {column!r} of row {row} (counting from 0)").format(row=row, column=name)
+                (value,) = read_observation(value, [outcomes], [where])
+            found.append(positions[value])
+        return np.array(found, np.min_scalar_type(len(outcomes)))[codes]
+
+    def _logs(self, columns: list[np.ndarray], rows: slice) -> np.ndarray:
+        block = [column[rows] for column in columns]
+        logs = np.zeros((len(self.factors), len(block[0])))
+        for j, table in self.tables.items():
+            logs += table.take(block[j], axis=1)
+        for row, factors in zip(logs, self.factors, strict=True):
+            for j, factor in factors.items():
+                if j not in self.tables:
+                    row += factor.log_at(block[j : j + len(factor.kinds)])
+        return logs
