@@ -1,0 +1,95 @@
+"""Endless practice: a fresh problem on a topic, checked step by step."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from bayeslib.language import _, listing
+from bayeslib.presentation.document import Document, Heading, Table
+from bayeslib.study.judging import judge
+from bayeslib.study.tasks import Step, Task, generate
+from bayeslib.study.topics import builtin_topics, find_topic, load_topic
+
+FRESH_SEEDS = 100_000  # Short enough to copy by hand.
+
+
+class Practice:
+    """A problem that displays itself, checks answers, and shows its working on request."""
+
+    def __init__(self, task: Task, source: str, seed: int | str) -> None:
+        self.task, self.source, self.seed = task, source, seed
+
+    def check(self, *in_order: object, **by_letter: object) -> Document:
+        """Judge the answers to some of the steps, as in ``check(a=0.22)`` or ``check(0.22, "9/11")``."""
+        answers = match_answers(self.task.steps, in_order, by_letter)
+        blocks: list[Document] = []
+        for step in self.task.steps:
+            if step.letter in answers or not answers:
+                blocks += [step.prompt, judge(step.question, answers.get(step.letter)).document()]
+        return Document(*blocks)
+
+    def working(self) -> Document:
+        """The full working, and the answer to each step."""
+        return self.task.working
+
+    def document(self) -> Document:
+        how = _(
+            "Keep this problem with task = {call}. Check any of its steps with task.check(a=…, b=…), "
+            "and see the solution with task.working()."
+        )
+        return Document(
+            Heading(_("{title} (seed {seed})").format(title=_(self.task.topic.title), seed=self.seed)),
+            self.task.paper,
+            how.format(call=f"bl.practice({self.source!r}, seed={self.seed!r})"),
+        )
+
+    def _repr_markdown_(self) -> str:
+        return self.document().markdown()
+
+    def __repr__(self) -> str:
+        return self.document().text()
+
+
+def practice(topic: str | Path | None = None, seed: int | str | None = None) -> Practice | Document:
+    """A problem on a topic, in words. With no topic, the list of topics.
+
+    Parameters
+    ----------
+    topic : the name of one of the course's topics, or the path of a ``.toml`` file (see docs/topics.md)
+    seed : a whole number or text. The same seed always gives the same problem, and none a fresh one.
+
+    Examples
+    --------
+    >>> task = practice("minimum-risk", seed=1)
+    >>> task.check(a=0)  # doctest: +ELLIPSIS
+    (a) Find the evidence p(x).
+    ✗ Not right.
+    ...
+    """
+    if topic is None:
+        rows = [[name, _(each.title), f"{each.lesson:02}"] for name, each in builtin_topics().items()]
+        return Document(
+            _('Choose a topic, as in task = bl.practice("minimum-risk").'),
+            Table([_("topic"), _("subject"), _("lesson")], rows),
+        )
+    found = load_topic(topic) if str(topic).lower().endswith(".toml") else find_topic(topic)
+    seed = fresh_seed() if seed is None else seed
+    return Practice(generate(found, seed), str(topic), seed)
+
+
+def fresh_seed() -> int:
+    # Not `random`, which a notebook may have seeded.
+    return secrets.randbelow(FRESH_SEEDS)
+
+
+def match_answers(
+    steps: Sequence[Step], in_order: Sequence[object], by_letter: Mapping[str, object]
+) -> dict[str, object]:
+    """The answers by the letter of their step."""
+    letters = [step.letter for step in steps]
+    answers = dict(zip(letters, in_order, strict=False)) | {k.lower(): v for k, v in by_letter.items()}
+    misplaced = len(in_order) == 2 and isinstance(in_order[0], str) and in_order[0] in letters
+    if misplaced or len(answers) != len(in_order) + len(by_letter) or not set(answers) <= set(letters):
+        message = _("The steps are {letters}. Give at most one answer for each, as in a=0.25.")
+        raise ValueError(message.format(letters=listing(letters)))
+    return answers

@@ -1,0 +1,166 @@
+"""A generated problem: its statement, its steps and its working."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_lowercase
+from typing import Any
+
+from bayeslib.language import N_, _
+from bayeslib.maths.problem import Problem
+from bayeslib.presentation.document import Document, Inline, formula, sentence
+from bayeslib.presentation.notation import subscript
+from bayeslib.presentation.problem_working import action_label, class_label, letter, series
+from bayeslib.study.questions import Question
+from bayeslib.study.task_working import explain_steps
+from bayeslib.study.topic_draws import Numbers, Story, draw_numbers, fill, fraction, pick, split_step
+from bayeslib.study.topic_sketch import RULE_STEPS
+from bayeslib.study.topics import Topic
+
+# A printed table of Φ, read at z to two decimals, is up to about 2% off.
+TABLE_TOLERANCE = 0.03
+
+# Each step's prompt, and the symbol that goes into it.
+PROMPTS = {
+    "joint": (N_("Find {symbol}, likelihood times prior for {cls}."), "{p}(x|ω{i}) P(ω{i})"),
+    "evidence": (N_("Find the evidence {symbol}."), "{p}(x)"),
+    "first_posterior": (N_("Find the posterior of {cls} after the first observation alone."), ""),
+    "posterior": (N_("Find {symbol}, the posterior of {cls}."), "P(ω{i}|x)"),
+    "last_posterior": (N_("Find the posterior of {cls} after all the observations."), ""),
+    "risk": (N_("Find {symbol}, the conditional risk of choosing {action}."), "R(α{i}|x)"),
+    "decision": (N_("Which action has the least risk? Choose from {actions}."), ""),
+    "class": (N_("Which class is the most probable, given what was observed? Choose from {actions}."), ""),
+    "likelihood_ratio": (N_("Find the likelihood ratio {symbol}."), "l(x) = {p}(x|ω₁)/{p}(x|ω₂)"),
+    "threshold": (
+        N_("Find the threshold $θ$ such that the rule chooses {action} when {symbol}."),
+        "l(x) > θ",
+    ),
+    "h": (N_("Find {symbol}."), "h(x) = −ln l(x)"),
+    "h_threshold": (N_("Find the threshold with which {symbol} is compared."), "h(x)"),
+    "boundary": (N_("Find the value of $x$ at which the rule's decision changes."), ""),
+    "class_error": (
+        N_("Find {symbol}, the probability that the rule errs when the class is {cls}."),
+        "p{i}(e)",
+    ),
+    "error_rate": (N_("Find the rule's error rate {symbol}."), "P(e)"),
+    "mahalanobis_squared": (
+        N_("Find {symbol}, the squared Mahalanobis distance from $x$ to the mean of {cls}."),
+        "r{i}²",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that a problem asks for. `judge(step.question, answer)` judges an answer to it."""
+
+    key: str
+    letter: str
+    prompt: Document
+    question: Question
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A story with its numbers drawn. The rest is worked out when it is first asked for."""
+
+    topic: Topic
+    story: Story
+    numbers: Numbers
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.story.problem(self.numbers)
+
+    @cached_property
+    def observations(self) -> list[Any]:
+        story = self.story
+        return [story.outcomes[index] for index in story.seen] or [
+            fill(story.model["x"], self.numbers, fraction)
+        ]
+
+    @cached_property
+    def statement(self) -> Document:
+        problem = self.problem
+        shown = {name: "−" + text[1:] if text[0] == "-" else text for name, text in self.numbers.items()}
+        blocks: list[Inline] = [*_(self.story.text).format_map(shown).split("\n")]
+        classes = series([class_label(problem, cls) for cls in problem.classes])
+        if problem.has_zero_one_loss:
+            blocks.append(sentence(_("Classes: {classes}."), classes=classes))
+        else:
+            actions = series([action_label(problem, action) for action in problem.actions])
+            blocks.append(
+                sentence(_("Classes: {classes}. Actions: {actions}."), classes=classes, actions=actions)
+            )
+        if self.story.kind == "line" and any(key.startswith(RULE_STEPS[1:]) for key in self.topic.steps):
+            blocks.append(
+                sentence(_("Use a table or a calculator for $Φ$, the standard normal distribution function."))
+            )
+        return Document(*blocks)
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(
+            Step(key, mark, self._prompt(mark, *split_step(key)), self._question(*split_step(key)))
+            for key, mark in zip(self.topic.steps, ascii_lowercase, strict=False)
+        )
+
+    @cached_property
+    def paper(self) -> Document:
+        """The statement and every prompt."""
+        return Document(self.statement, *(step.prompt for step in self.steps))
+
+    @cached_property
+    def working(self) -> Document:
+        return explain_steps(self.steps, self.observations)
+
+    def _prompt(self, mark: str, name: str, i: int) -> Document:
+        problem = self.problem
+        if name == "posterior" and len(self.observations) > 1:
+            name = "last_posterior"
+        elif name == "decision" and problem.has_zero_one_loss:
+            name = "class"
+        template, symbol = PROMPTS[name]
+        actions = [action_label(problem, action) for action in problem.actions]
+        prompt = sentence(
+            _(template),
+            symbol=formula(symbol.format(p=letter(problem), i=subscript(i + 1))),
+            cls=class_label(problem, problem.classes[i]) if i < len(problem.classes) else "",
+            action=actions[i] if i < len(actions) else "",
+            actions=series(actions),
+        )
+        return Document(sentence("({mark}) {prompt}", mark=mark, prompt=prompt))
+
+    def _question(self, name: str, i: int) -> Question:
+        problem, (*earlier, x) = self.problem, self.observations
+        about: dict[str, Any] = {}
+        if alpha := self.story.model["alpha"]:
+            about = {"criterion": "neyman_pearson", "alpha": fill(alpha, self.numbers, fraction)}
+            about["null"] = problem.classes[0]
+            name = "rule_threshold" if name == "threshold" else name
+        if name in RULE_STEPS[1:] and self.story.kind == "line":
+            about["tolerance"] = TABLE_TOLERANCE
+        if name == "class_error":
+            wrong: Hashable = problem.classes[1 - i]
+            return Question(problem, "confusion", of=problem.classes[i], action=wrong, **about)
+        if name in ("boundary", "error_rate", "rule_threshold"):
+            return Question(problem, name, **about)
+        if name == "first_posterior":
+            return Question(problem, "posterior", x=self.observations[0], of=problem.classes[i])
+        if name == "risk":
+            about["action"] = problem.actions[i]
+        elif name in ("joint", "posterior", "mahalanobis_squared"):
+            about["of"] = problem.classes[i]
+        return Question(problem, name, x=x, earlier=tuple(earlier), **about)
+
+
+def generate(topic: Topic, seed: int | str) -> Task:
+    """The problem that a topic gives for a seed: the same on every machine, in every language and release.
+
+    >>> from bayeslib.study.topics import find_topic
+    >>> task = generate(find_topic("bayes-formula"), 1)
+    >>> [step.question.answer_text for step in task.steps]
+    ['21/1000', '7/125', '3/8', 'new press']
+    """
+    story = topic.stories[pick(len(topic.stories), str(seed), "story")]
+    return Task(topic, story, draw_numbers(story, topic.steps, str(seed)))
