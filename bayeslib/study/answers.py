@@ -53,7 +53,7 @@ def _written(answer: object, depth: int) -> str:
     if answer is None or answer is ...:
         return ""
     if isinstance(answer, str):
-        return answer
+        return answer.strip()
     if isinstance(answer, sp.Equality):
         return f"{answer.lhs} = {answer.rhs}"
     if isinstance(answer, sp.Expr) and not answer.is_Matrix:
@@ -78,7 +78,7 @@ def _written(answer: object, depth: int) -> str:
 
 def _expression(value: sp.Expr) -> str:
     """The closed form where it reads back as the same number, and otherwise its decimal."""
-    if not value.is_number or not value.is_finite:
+    if not value.is_number or value.is_infinite:
         return str(value)
     try:
         text = str(value)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayeslib.language import N_, _, listing
-from bayeslib.presentation.document import Document
+from bayeslib.presentation.document import Document, Inline, Strong, sentence
 from bayeslib.study.answers import as_text
 from bayeslib.study.mistakes import MISTAKES
 from bayeslib.study.questions import AnyQuestion, FixedQuestion, FunctionQuestion, Question
@@ -50,21 +50,18 @@ class Verdict:
 
     @property
     def message(self) -> str:
-        return "\n".join(self._lines())
+        return self.document().text()
 
     def document(self) -> Document:
-        return Document(*self._lines())
-
-    def _lines(self) -> list[str]:
-        lines = [_(HEADLINES[self.status]), *self.remarks]
+        lines: list[Inline] = [Strong(_(HEADLINES[self.status])), *self.remarks]
         if len(self.mistakes) == 1:
             lines.append(_("One known mistake leads to this answer:"))
         elif self.mistakes:
             lines.append(_("Several mistakes lead to this answer, and it does not show which was made:"))
-        for mistake in (MISTAKES[name] for name in self.mistakes):
+        for lesson, name, advice in (MISTAKES[mistake] for mistake in self.mistakes):
             line = _("{name}. {advice} (Lesson {lesson})")
-            lines.append(line.format(name=_(mistake.name), advice=_(mistake.advice), lesson=mistake.lesson))
-        return lines
+            lines.append(sentence(line, name=Strong(_(name)), advice=_(advice), lesson=lesson))
+        return Document(*lines)
 
     def _repr_markdown_(self) -> str:
         return self.document().markdown()

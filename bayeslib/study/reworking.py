@@ -64,6 +64,13 @@ def on(*asks: str) -> Callable[[Working], Working]:
 def _changed(q: Question, **changes: Mapping[Any, Any]) -> Results:
     """The answer to the problem as misread, unless that is the same problem."""
     if any(new != getattr(q.problem, name) for name, new in changes.items()):
+        if q.ask in (*RULE, *CRITERIA):
+            # A wrong answer needs no closed form, and normal classes are quicker in floats.
+            likelihoods = changes.get("likelihoods", q.problem.likelihoods)
+            changes["likelihoods"] = {
+                cls: Normal.from_floats(*each.floats) if isinstance(each, Normal) else each
+                for cls, each in likelihoods.items()
+            }
         yield q.but(problem=q.problem.replace(**changes)).answer
 
 
@@ -195,7 +202,7 @@ def log_base(q: Question) -> Results:
 def tails_unweighted(q: Question) -> Results:
     total = sum(_losses_by_class(q).values())
     yield total
-    if len(set(q.rule.priors.values())) > 1:
+    if len(set(q.rule.priors.values())) > 1 and q.criterion != "minimax":
         yield total / len(q.problem.classes)
 
 
@@ -240,6 +247,8 @@ def loss_transposed(q: Question) -> Results:
 
 @on("decision", "least_risk")
 def largest_risk(q: Question) -> Results:
+    if q.ask == "decision" and q.problem.has_zero_one_loss:
+        return
     worst = max(q.decision.risks.values(), key=float)
     yield (
         worst if q.ask == "least_risk" else tuple(a for a, risk in q.decision.risks.items() if risk == worst)

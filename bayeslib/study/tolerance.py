@@ -7,6 +7,7 @@ from typing import NamedTuple
 TOLERANCE = 0.01
 FIGURES = 3
 FLOAT_NOISE = 1e-9
+NUMERIC_ERROR = 1e-5  # a right answer with no closed form may itself be this far off
 
 
 class Match(IntEnum):
@@ -39,10 +40,10 @@ def fit_number(given: float, target: float, tolerance: float) -> Fit:
     if target == 0 or not math.isfinite(given - target) or 0 < target < 1 <= given:
         return Fit(Match.MISS)
     gap = abs(given - target)
-    if is_rounding(given, target, max(FIGURES, figures_in(given))):
-        return Fit(Match.SAME, gap)
     # 0.999 is within 1% of 0.9999, yet it makes the other class ten times as likely.
     scale = min(target, 10 * (1 - target)) if 0 < target < 1 else abs(target)
+    if gap <= NUMERIC_ERROR * scale or is_rounding(given, target, max(FIGURES, figures_in(given))):
+        return Fit(Match.SAME, gap)
     two_figures = tolerance > 0 and figures_in(given) == 2 and is_rounding(given, target, 2)
     return Fit(Match.NEAR if two_figures or gap <= tolerance * scale * (1 + FLOAT_NOISE) else Match.MISS, gap)
 

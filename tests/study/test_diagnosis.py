@@ -105,7 +105,7 @@ def test_every_mistake_is_found_above():
 
 def test_a_mistake_is_not_suggested_where_the_problem_has_no_room_for_it():
     question = read_question({"ask": "decision"}, read_problem({"priors": [0.5, 0.5], "likelihoods": [1, 2]}))
-    assert judge(question, 1).mistakes == ("largest_risk",)
+    assert judge(question, 1).mistakes == ()
 
 
 @pytest.mark.parametrize(

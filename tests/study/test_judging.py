@@ -200,3 +200,7 @@ def test_a_students_text_stays_text():
 
     shown = judge(FUNCTION, function)._repr_markdown_()
     assert "<b>" not in shown and "$" not in shown
+
+
+def test_a_closed_form_beyond_the_typed_functions_is_accepted():
+    assert status({"value": 1.6448536}, sp.sqrt(2) * sp.erfinv(sp.Rational(9, 10))) == "right"
