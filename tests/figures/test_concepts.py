@@ -36,3 +36,10 @@ def test_the_arrows_run_from_class_to_feature_and_back():
     forwards, backwards = (text for text in figures.directions().axes[0].texts if not text.get_text())
     assert forwards.xyann[0] < forwards.xy[0]
     assert backwards.xyann[0] > backwards.xy[0]
+
+
+@pytest.mark.parametrize("panel, bands", [(0, 5), (1, 25)])
+def test_the_area_of_a_band_is_its_probability(panel, bands):
+    bars = figures.narrowing_bands().axes[panel].patches
+    expected = np.diff(norm.cdf(np.linspace(35.5, 38, bands + 1), 36.8, 0.3))
+    assert [bar.get_width() * bar.get_height() for bar in bars] == pytest.approx(expected, abs=1e-4)

@@ -74,6 +74,25 @@ def directions() -> Picture:
 
 
 @course_style()
+def narrowing_bands() -> Picture:
+    """The share of healthy visitors per degree, in ever narrower bands, and the density that it approaches."""
+    step = 0.005
+    x = np.arange(35.5 + step / 2, 38, step)
+    density = np.exp(TEMPERATURE["healthy"].log_at([x]))
+    figure, axes = new_figure(1, 3, height=2.5, sharey=True)
+    for ax, width in zip(axes[:2], (0.5, 0.1), strict=True):
+        heights = density.reshape(-1, round(width / step)).mean(axis=1)
+        ax.bar(35.5 + width * np.arange(len(heights)), heights, width, align="edge", **look(0).area)
+        ax.set_title(_("Bands of {width} °C").format(width=width))
+    axes[2].fill_between(x, density, **look(0).area)
+    axes[2].set_title(_("The density"))
+    for ax in axes:
+        ax.set(xlim=(35.5, 38), ylim=(0, 1.4), xlabel=_("temperature x (°C)"))
+    axes[0].set_ylabel(_("share per degree"))
+    return figure
+
+
+@course_style()
 def explore_four_concepts() -> Explorer:
     """Move the share of ill visitors. Everything follows but the class-conditional densities."""
     x = np.union1d(np.linspace(36, 39.5, 141).round(3), [READING])
