@@ -75,7 +75,7 @@ def directions() -> Picture:
 
 @course_style()
 def narrowing_bands() -> Picture:
-    """The share of healthy visitors per degree, in ever narrower bands, and the density that it approaches."""
+    """The share of healthy visitors per degree, in ever narrower bands, and its limit, the density."""
     step = 0.005
     x = np.arange(35.5 + step / 2, 38, step)
     density = np.exp(TEMPERATURE["healthy"].log_at([x]))
