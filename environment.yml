@@ -10,7 +10,7 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - latex2mathml>=3.77
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10.7
   - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.0

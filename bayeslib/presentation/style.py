@@ -11,6 +11,7 @@ import matplotlib
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from bayeslib.language import get_language, name_of, using_language
@@ -70,7 +71,7 @@ SETTINGS: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 11,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[each.colour for each in LOOKS]),
+    "axes.prop_cycle": cycler(color=[each.colour for each in LOOKS]),
     "font.size": 10,
     "hatch.linewidth": 0.6,
     "legend.frameon": False,
