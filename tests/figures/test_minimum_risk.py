@@ -22,6 +22,12 @@ def test_the_losses_move_the_threshold_past_the_ratio():
     assert places == pytest.approx([log(1 / 9), log(1 / 2), log(2 / 3), log(1 / 2)])
 
 
+def test_monitoring_is_best_between_the_two_verdicts():
+    (ax,) = figures.risk_lines(CELL.replace(loss=LOSS | {"monitor": {"healthy": "1/3", "ill": 2}})).axes
+    q = ax.patches[2].get_xy()[:, 0]
+    assert (q.min(), q.max()) == pytest.approx((1 / 13, 1 / 4))
+
+
 def test_more_errors_can_cost_less():
     grades = {"healthy": {1: 0.75, 2: 0.2, 3: 0.05}, "ill": {1: 0.1, 2: 0.4, 3: 0.5}}
     errors, losses = figures.errors_and_losses(bl.Problem(PRIORS, grades, LOSS)).axes

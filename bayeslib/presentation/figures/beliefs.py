@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
 
 from bayeslib.language import _
 from bayeslib.maths.decision import conditional_risks
@@ -49,10 +48,7 @@ class RiskLines:
         ax.annotate(_("our cell"), (cell, top), (0, 3), textcoords="offset points", ha="center", va="bottom")
         self.cell = cell
         self.lines = [ax.plot([], [], label=label(name), **look_of(name).line)[0] for name in actions]
-        self.areas = [
-            ax.add_patch(Polygon([(0, 0)], facecolor=look_of(name).colour, alpha=0.3, linewidth=0))
-            for name in actions
-        ]
+        self.areas = [ax.fill(0, 0, facecolor=look_of(name).colour, alpha=0.3)[0] for name in actions]
         (self.edges,) = ax.plot([], [], color=INK, linewidth=1)
         (self.point,) = ax.plot([], [], **CELL_MARKER)
         ax.figure.legend(handles=self.lines, title=_("Action"), loc="outside right upper")
@@ -92,7 +88,7 @@ class Triangle:
             text = _("certainly {name}").format(name=label(name))
             ax.annotate(text, corner, (0, rise), textcoords="offset points", ha="center", va="center")
         self.regions = [
-            ax.add_patch(Polygon(CORNERS, facecolor=look_of(name).tint, edgecolor=INK, label=label(name)))
+            ax.fill(*CORNERS.T, facecolor=look_of(name).tint, edgecolor=INK, label=label(name))[0]
             for name in actions
         ]
         self.ax = ax
@@ -111,4 +107,4 @@ class Triangle:
             corners = np.unique(region.get_xy().round(9), axis=0)
             if len(corners) > 2:
                 x, y = corners.mean(axis=0)
-                self.ax.text(x, y, region.get_label(), ha="center", va="center")
+                self.ax.text(x, y, str(region.get_label()), ha="center", va="center")

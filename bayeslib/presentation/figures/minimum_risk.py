@@ -5,7 +5,7 @@ import numpy as np
 from bayeslib.language import _
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
-from bayeslib.presentation.figures.beliefs import RiskLines
+from bayeslib.presentation.figures.beliefs import RiskLines, region_of
 from bayeslib.presentation.figures.leukemia import floats, look_of, loss_rows, risk_list, screening, verdict
 from bayeslib.presentation.figures.ratio_scale import RATIO_TICKS, THICKNESS, Strip
 from bayeslib.presentation.style import GREY, INK, Picture, course_style, label, new_figure
@@ -41,6 +41,15 @@ def risk_as_area(problem: Problem) -> Picture:
 
 
 @course_style()
+def risk_lines(problem: Problem) -> Picture:
+    """The risk of each action over the posterior of the second class, close up where the lines cross."""
+    figure, ax = new_figure(height=3.2)
+    lines = RiskLines(ax, problem.actions, floats(problem.decide().posteriors)[1], top=1.3)
+    lines.show(loss_rows(problem))
+    return figure
+
+
+@course_style()
 def explore_losses() -> Explorer:
     """The two risk lines, whose crossing passes our cell as the losses change."""
     cell = screening()
@@ -48,11 +57,13 @@ def explore_losses() -> Explorer:
     lines = RiskLines(ax, cell.actions, floats(cell.decide().posteriors)[1], top=2.5)
 
     def draw(miss: float, false_alarm: float) -> Frame:
-        artists = lines.show([[0, miss], [false_alarm, 0]])
+        loss = [[0, miss], [false_alarm, 0]]
+        artists = lines.show(loss)
+        crossing = region_of(0, loss)[:, 1].max()
         return Frame(
             verdict(cell.actions, lines.risks),
             risk_list(cell.actions, lines.risks),
-            _("The lines cross at q = {q:.3f}.").format(q=lines.spans[cell.actions.index("ill")][0]),
+            _("The lines cross at q = {q:.3f}.").format(q=crossing),
             **artists,
         )
 
@@ -107,7 +118,8 @@ def errors_and_losses(problem: Problem) -> Picture:
             heights = [float(weight * rule.confusion[action][truth]) for rule in rules.values()]
             bars = ax.bar(list(rules), heights, 0.5, bottom=totals, label=kind, **look_of(truth).area)
             for place, (bottom, height) in enumerate(zip(totals, heights, strict=True)):
-                ax.text(place + 0.28, bottom + height / 2, f"{height:g}", va="center", color=GREY)
+                middle = max(bottom + height / 2, 12)  # clear of the axis
+                ax.text(place + 0.28, middle, f"{height:g}", va="center", color=GREY)
             totals = totals + heights
         ax.bar_label(bars, [f"{total:g}" for total in totals], padding=3, fontweight="bold")
         ax.set_xlim(-0.5, 1.6)

@@ -25,9 +25,10 @@ class Strip:
         self.bottom, self.middle, self.top = bottom, bottom + THICKNESS / 2, bottom + THICKNESS
         # The sides are translucent because moving parts are painted over the names.
         self.sides = [
-            ax.add_patch(Rectangle((0, bottom), 0, THICKNESS, facecolor=look_of(name).colour, alpha=0.3))
-            for name in sides
+            Rectangle((0, bottom), 0, THICKNESS, facecolor=look_of(name).colour, alpha=0.3) for name in sides
         ]
+        for side in self.sides:
+            ax.add_patch(side)
         ax.text(0.1 - REACH, self.middle, label(sides[0]), ha="left", va="center")
         ax.text(REACH - 0.1, self.middle, label(sides[1]), ha="right", va="center")
         (self.threshold,) = ax.plot(
