@@ -17,7 +17,7 @@ from playwright.sync_api import Locator, Page, sync_playwright
 
 PATIENCE = 180  # Seconds, enough for a busy machine.
 OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+NOTEBOOK = ".jp-NotebookPanel"
 
 
 def _write_settings(folder: Path, dark: bool) -> None:
@@ -83,11 +83,17 @@ def write_notebook(path: Path, *sources: str) -> None:
 def open_notebook(page: Page, server: dict[str, Any], path: str = "") -> None:
     """Open a notebook, or with no path whatever the server opens first, and wait for its kernel."""
     page.goto(f"{server['url']}{f'lab/tree/{path}' if path else ''}?token={server['token']}")
+    page.wait_for_function("!!window.jupyterapp")
+    page.evaluate("async () => { await jupyterapp.restored }")
     page.wait_for_function(
-        """path => { const panel = window.jupyterapp?.shell.currentWidget;
+        """path => { const panel = jupyterapp.shell.currentWidget;
                      return panel?.context?.path.endsWith(path)
                          && panel.sessionContext?.session?.kernel?.status === "idle" }""",
         arg=path,
+    )
+    page.evaluate(  # JupyterLab reopens the last page's tabs.
+        """() => { const shell = jupyterapp.shell, wanted = shell.currentWidget;
+                   for (const tab of [...shell.widgets("main")]) if (tab !== wanted) tab.dispose() }"""
     )
 
 
