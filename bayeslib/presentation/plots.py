@@ -53,8 +53,8 @@ def plot_rule(rule: Rule, ax: Axes | None = None) -> Any:
         draw, height = rule_plots.in_plane, 4.2
     else:
         message = _(
-            "A rule can be drawn for one or two continuous features, or for finite outcomes, but this problem "
-            "has {count} features. Make a problem from two of them."
+            "A rule can be drawn for one or two continuous features, or for finite outcomes, but this "
+            "problem has {count} features. Make a problem from two of them."
         )
         raise ValueError(message.format(count=len(problem.kinds)))
     with _canvas(ax, height=height) as (result, axes):
@@ -78,7 +78,7 @@ def _observations(problem: Problem) -> tuple[Any, np.ndarray]:
         return grid, values.posteriors_at(problem, [grid])
     message = _(
         "This plot needs one continuous feature or finite outcomes, but the problem has {count} features. "
-        "For two continuous features, use problem.rule().plot()."
+        "For two normal features, use problem.rule().plot()."
     )
     raise ValueError(message.format(count=len(problem.kinds)))
 

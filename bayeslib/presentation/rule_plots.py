@@ -9,7 +9,7 @@ from bayeslib.language import _, listing
 from bayeslib.maths.decision import conditional_risks
 from bayeslib.maths.densities import as_density
 from bayeslib.maths.likelihoods import Likelihood
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.normal import as_normal
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.rule import Rule
 from bayeslib.presentation import plot_parts as parts
@@ -108,15 +108,11 @@ def on_outcomes(rule: Rule, ax: Axes) -> None:
 
 def _box(likelihood: Likelihood) -> list[values.Span]:
     """The range of each feature that holds most of one class."""
-    spans: list[values.Span] = []
-    for factor in likelihood.factors():
-        if isinstance(factor, Normal):
-            mean, spread = factor.floats
-            reach = 3 * np.sqrt(spread if spread.ndim == 1 else spread.diagonal())
-            spans += zip(mean - reach, mean + reach, strict=True)
-        else:
-            spans.append(values.bulk(factor))
-    return spans
+    normal = as_normal(likelihood)
+    assert normal is not None  # Only normal classes have a rule in the plane.
+    mean, spread = normal.floats
+    reach = 3 * np.sqrt(spread if spread.ndim == 1 else spread.diagonal())
+    return list(zip(mean - reach, mean + reach, strict=True))
 
 
 def _log_costs(rule: Rule, columns: list[np.ndarray]) -> dict[Hashable, np.ndarray]:
@@ -143,8 +139,8 @@ def in_plane(rule: Rule, ax: Axes) -> None:
     for index, (cls, box) in enumerate(zip(problem.classes, boxes, strict=True)):
         xs, ys = np.meshgrid(*(np.linspace(*span, 151) for span in box))
         logs = problem.likelihoods[cls].log_at([xs.ravel(), ys.ravel()]).reshape(xs.shape)
-        # For a normal class these contours lie one and two standard deviations from the mean.
-        below_peak = np.clip(logs - logs[np.isfinite(logs)].max(), -50, 0)
+        # These contours lie one and two standard deviations from the mean.
+        below_peak = logs - logs.max()
         style = look(index)
         ax.contour(
             xs, ys, below_peak, [-2, -0.5], colors=style.colour, linestyles=[style.linestyle], linewidths=1.5

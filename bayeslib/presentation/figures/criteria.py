@@ -101,7 +101,7 @@ def every_rule(problem: Problem, level: float) -> Picture:
         if not (np.isclose(edge[0], spent) & np.isclose(edge[1], detected)).any():
             worse.append((spent, detected))
         name = "{" + ", ".join(map(label, region)) + "}" if region else _("never")
-        offset = (12, -10) if region else (26, 3)
+        offset = (15, -10) if region else (26, 3)
         ax.annotate(name, (spent, detected), offset, textcoords="offset points", size=9)
     ax.plot(*np.reshape(worse, (-1, 2)).T, "s", color=GREY, clip_on=False, label=_("other alarm regions"))
     ax.axvline(
@@ -110,7 +110,7 @@ def every_rule(problem: Problem, level: float) -> Picture:
     ax.plot(
         *best, "*", color=ERROR, markersize=14, label=_("best: detects {share:.3f}").format(share=best[1])
     )
-    ax.legend(loc="upper left", bbox_to_anchor=(1.12, 0.9))
+    ax.legend(loc="lower left", bbox_to_anchor=(1.02, 0.05))
     return figure
 
 
@@ -125,11 +125,11 @@ def explore_minimax() -> Explorer:
     """Design a rule for one prior, and see its risk under every other."""
     figure, ax = new_figure()
     priors, top = np.linspace(0.0001, 0.9999, 201), 0.85
-    (arch,) = ax.plot([], [], label=_("Bayes risk, if q were known"), **look(0).line)
+    (arch,) = ax.plot([], [], label=_("Bayes risk, if π were known"), **look(0).line)
     (line,) = ax.plot([], [], label=_("risk of your rule"), **look(1).line)
     (touch,) = ax.plot([], [], linestyle="", label=_("designed for"), **look(0).points)
     (worst,) = ax.plot([], [], "X", color=ERROR, markersize=10, clip_on=False, label=_("worst case"))
-    ax.set(xlim=(0, 1), ylim=(0, top), xlabel=_("True prior of a quake, q"), ylabel=_("Overall risk"))
+    ax.set(xlim=(0, 1), ylim=(0, top), xlabel=_("True prior of a quake, π"), ylabel=_("Overall risk"))
     figure.legend(loc="outside upper center", ncols=4, columnspacing=1.2)
 
     def bayes_risk(prior: Any, miss_cost: float) -> Any:
