@@ -1,1 +1,1 @@
-"""Homework: handouts, recorded answers and grading."""
+"""Homework: one handout with different numbers for each student, and grading that runs none of their code."""

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from bayeslib.language import LANGUAGES, _, set_language
 
-COMMANDS = ("start", "binder")
+COMMANDS = ("start", "binder", "assign", "grade")
 
 
 def _language_option() -> argparse.ArgumentParser:

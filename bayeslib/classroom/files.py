@@ -1,0 +1,97 @@
+"""Finding notebooks in a folder as course platforms deliver it, and reading their cells as plain data."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bayeslib.classroom.handout import PACKED, Handout, unpack
+from bayeslib.classroom.records import MIME
+from bayeslib.classroom.statuses import Fault, Ungradable
+from bayeslib.language import _
+
+MOST_MEGABYTES = 20
+CLUTTER = {".ipynb_checkpoints", ".virtual_documents", "__MACOSX", ".DS_Store", "Thumbs.db", ".git", ".venv"}
+_NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)')
+
+
+class Cell(NamedTuple):
+    """A code cell: its text, the unchecked records in its outputs, and whether it ended in an error."""
+
+    source: str
+    records: list[Any]
+    failed: bool
+
+
+def find_notebooks(folder: Path) -> tuple[list[str], list[str]]:
+    """The relative paths of the notebooks, and of all else that a student may have meant to hand in."""
+    notebooks: list[str] = []
+    others: list[str] = []
+
+    def relative(path: str | Path) -> str:
+        return Path(path).relative_to(folder).as_posix()
+
+    for parent, folders, files in os.walk(
+        folder, onerror=lambda error: others.append(relative(error.filename))
+    ):
+        folders[:] = [name for name in folders if name not in CLUTTER]
+        others.extend(relative(Path(parent, name)) for name in folders if Path(parent, name).is_symlink())
+        for name in files:
+            if name not in CLUTTER and not name.startswith("._"):
+                path = Path(parent, name)
+                (notebooks if _is_notebook(path) else others).append(relative(path))
+    return sorted(notebooks), sorted(others)
+
+
+def _is_notebook(path: Path) -> bool:
+    """By its name or, since browsers save hw1.ipynb as hw1.json or hw1.ipynb.txt, by how it begins."""
+    if path.suffix.lower() == ".ipynb":
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(_NOTEBOOK_START.match(file.read(200)))
+    except OSError:
+        return False
+
+
+def read_cells(path: Path) -> list[Cell]:
+    try:
+        if not path.is_file():
+            raise Ungradable(Fault.CORRUPT)
+        if path.stat().st_size > MOST_MEGABYTES * 10**6:
+            raise Ungradable(Fault.TOO_LARGE, _("The limit is {most} MB.").format(most=MOST_MEGABYTES))
+        cells = json.loads(path.read_bytes())["cells"]
+        return [_read_cell(cell) for cell in cells if cell["cell_type"] == "code"]
+    except OSError as error:
+        raise Ungradable(Fault.CORRUPT, error.strerror or "") from None
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise Ungradable(Fault.CORRUPT) from None
+
+
+def _read_cell(cell: Any) -> Cell:
+    outputs = cell.get("outputs") or []
+    records = [output["data"][MIME] for output in outputs if MIME in output.get("data", ())]
+    return Cell("".join(cell["source"]), records, any(out.get("output_type") == "error" for out in outputs))
+
+
+def packed_in(cells: list[Cell]) -> list[str]:
+    """The question data of each handout that the cells open."""
+    return list(dict.fromkeys(found[0] for cell in cells for found in PACKED.finditer(cell.source)))
+
+
+def read_handout(path: Path) -> Handout:
+    """The teacher's copy, which alone says what the questions are."""
+    if not path.is_file():
+        message = _("There is no handout {path}. Name the notebook that `bayeslib assign` wrote.")
+        raise ValueError(message.format(path=path))
+    try:
+        packed = packed_in(read_cells(path))
+    except Ungradable as error:
+        raise ValueError(f"{path}: {error.finding.for_teacher()}") from None
+    if len(packed) != 1:
+        message = _("{path} is not a handout. Name the notebook that `bayeslib assign` wrote.")
+        raise ValueError(message.format(path=path))
+    return unpack(packed[0])

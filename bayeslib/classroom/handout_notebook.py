@@ -1,0 +1,42 @@
+"""The notebook that students are given."""
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from bayeslib.classroom.handout import Handout
+from bayeslib.language import _
+from bayeslib.presentation.document import Document
+
+KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+
+
+def notebook_text(handout: Handout) -> str:
+    # The questions are in the code, because a kernel cannot read its notebook's metadata.
+    opening = (
+        f'student_id = ""  # {_("Type your student ID between the quotes, then run this cell.")}\n\n'
+        f'import bayeslib as bl\nbl.set_language("{handout.language}")\n'
+        f'hw = bl.homework(student_id, "{handout.packed}")'
+    )
+    cells = [new_markdown_cell(f"# {Document(handout.title).markdown()}\n\n{_instructions(handout)}")]
+    cells.append(new_code_cell(opening))
+    for number, parts in enumerate(handout.parts, 1):
+        cells.append(new_markdown_cell(f"## {Document(handout.heading(number)).markdown()}"))
+        cells.append(new_code_cell(f"hw.question({number})"))
+        cells += [new_code_cell(f'hw.answer("{part}", ...)') for part in parts]
+    cells += [new_markdown_cell(f"## {_('Hand it in')}"), new_code_cell("hw.summary()")]
+    return nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": KERNEL})) + "\n"
+
+
+def _instructions(handout: Handout) -> str:
+    steps = _(
+        "1. Type your student ID in the cell below, then choose **Run ▸ Run All Cells** to see your "
+        "own numbers.\n"
+        "2. Work each part on paper, or in cells that you add. Put its answer in place of `...` and run that "
+        "cell (Shift+Enter). **Only what a cell shows as recorded counts**, so run it after each change.\n"
+        "3. Run the last cell, then save and download this notebook. Do not clear its outputs.\n\n"
+        'Write a number as `3/8`, `0.375`, `"37.5%"` or `"1 + ln 7"`, and a name in quotes. Give a fraction '
+        "or at least three significant figures. After you reopen the notebook or restart the kernel, run the "
+        "first cell again."
+    )
+    points = _("Each part earns 1 point, and there are {total} in all.").format(total=len(handout.all_parts))
+    return f"{steps}\n\n{points}"

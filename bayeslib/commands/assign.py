@@ -1,0 +1,132 @@
+"""`bayeslib assign`: write one handout that gives each student their own numbers."""
+
+import argparse
+import os
+import re
+import textwrap
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayeslib.language import N_, _
+
+if TYPE_CHECKING:
+    from bayeslib.study.topics import Topic
+
+SUMMARY = N_("Write a homework notebook that gives each student their own numbers.")
+DEFAULT_TOPICS = ("bayes-formula", "minimum-error", "likelihood-ratio", "minimum-risk", "reject-option")
+TOPICS = Path(__file__).parent.parent / "study" / "data" / "topics"
+MOST_VERSIONS = 500
+TRIAL_DRAWS, FEW_PROBLEMS = 60, 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("handout", type=Path, help=_("the notebook to write, such as hw1.ipynb"))
+    parser.add_argument(
+        "--topics",
+        nargs="+",
+        action="extend",
+        metavar="TOPIC",
+        help=_("topics from the list below, or your own .toml files (default: those marked *)"),
+    )
+    parser.add_argument(
+        "--questions",
+        type=int,
+        metavar="N",
+        help=_("how many questions; they take the topics in turn (default: one for each topic)"),
+    )
+    parser.add_argument("--title", help=_("the heading (default: the file's name)"))
+    parser.add_argument(
+        "--self-check", action="store_true", help=_("tell students at once whether each answer is right")
+    )
+    parser.add_argument(
+        "--print",
+        type=int,
+        dest="versions",
+        metavar="N",
+        help=_("also write N versions of the paper to print, and a separate answer key"),
+    )
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = _topic_list()
+
+
+def _topic_list() -> str:
+    # Read here as plain TOML, so that no command waits for SymPy before it can show its help.
+    topics = {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in TOPICS.glob("*.toml")}
+    lines = [
+        f"{'*' if name in DEFAULT_TOPICS else ' '} {name:19}"
+        + _("lesson {lesson:02}: {title}").format(lesson=topic["lesson"], title=_(topic["title"]))
+        for name, topic in sorted(topics.items(), key=lambda pair: (pair[1]["lesson"], pair[0]))
+    ]
+    return _("topics:") + "\n" + textwrap.indent("\n".join(lines), "  ")
+
+
+def _read_topics(words: list[str]) -> list["Topic"]:
+    from bayeslib.study.topics import find_topic, load_topic
+
+    names = [
+        name.strip()
+        for word in words
+        for name in ([word] if os.path.isfile(word) else re.split("[,，、]", word))
+    ]
+    names = [name for name in names if name]
+    if not names:
+        raise ValueError(_("Name at least one topic after --topics."))
+    # A topic that is named twice must be one object, for its questions to be kept different.
+    topics = {name: load_topic(name) if Path(name).suffix else find_topic(name) for name in names}
+    return [topics[name] for name in names]
+
+
+def _variety(topic: "Topic") -> int:
+    """How many different problems turn up in a class's worth of draws."""
+    from bayeslib.study.tasks import generate
+
+    tasks = [generate(topic, seed) for seed in range(TRIAL_DRAWS)]
+    return len({(task.story, *task.numbers.items()) for task in tasks})
+
+
+def _write_new(texts: dict[Path, str]) -> None:
+    """Write all the files or none, and none over another."""
+    for path in texts:
+        if os.path.lexists(path):
+            message = _("{path} exists already, and grading may depend on it. Choose another name.")
+            raise ValueError(message.format(path=path))
+    for path, text in texts.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(text.encode("utf-8", "replace"))
+
+
+def run(args: argparse.Namespace) -> int:
+    from bayeslib.classroom.handout import new_handout
+    from bayeslib.classroom.handout_notebook import notebook_text
+    from bayeslib.classroom.pages import printed_versions
+
+    path = args.handout if args.handout.suffix == ".ipynb" else Path(f"{args.handout}.ipynb")
+    if args.versions is not None and not 1 <= args.versions <= MOST_VERSIONS:
+        raise ValueError(_("--print takes 1 to {most} versions.").format(most=MOST_VERSIONS))
+    topics = _read_topics(args.topics or list(DEFAULT_TOPICS))
+    count = len(topics) if args.questions is None else args.questions
+    handout = new_handout(" ".join((args.title or path.stem).split()), topics, count, args.self_check)
+    texts = {path: notebook_text(handout)}
+    papers, key = (path.with_name(f"{path.stem}-{ending}.html") for ending in ("papers", "key"))
+    if args.versions:
+        texts[papers], texts[key] = printed_versions(handout, args.versions)
+    _write_new(texts)
+
+    for number in range(1, count + 1):
+        print(handout.heading(number))
+    if args.topics and count < len(topics):
+        names = _(", ").join(topic.name for topic in topics[count:])
+        print(_("Left out, as there are more topics than questions: {names}.").format(names=names))
+    for topic in dict.fromkeys(handout.questions):
+        if (variety := _variety(topic)) < FEW_PROBLEMS:
+            message = _("Different problems from {name}: only about {count}. Students will share numbers.")
+            print(message.format(name=topic.name, count=variety))
+    message = _(
+        "Wrote {path}, with {points} points in all. Give it to the class and keep a copy: grading needs it."
+    )
+    print(message.format(path=path, points=len(handout.all_parts)))
+    if args.versions:
+        print(_("Print {papers} from a browser. Keep {key} to yourself.").format(papers=papers, key=key))
+    return 0

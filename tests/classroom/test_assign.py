@@ -1,0 +1,110 @@
+import base64
+import json
+import re
+import zlib
+
+import nbformat
+import pytest
+from classroom.students import LEUKEMIA, Student, assign, grade, steps_of
+
+from bayeslib.classroom.files import read_handout
+from bayeslib.commands import main
+from bayeslib.study import topics
+
+
+def numbers(path, student):
+    return [task.numbers for task in read_handout(path).tasks(student)]
+
+
+def test_the_default_handout_is_a_valid_notebook_with_blank_answers(tmp_path):
+    path = assign(tmp_path / "new" / "hw1.ipynb")
+    notebook = nbformat.read(path, 4)
+    nbformat.validate(notebook)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert code[0].source.startswith('student_id = ""')
+    assert not any(cell.outputs for cell in code)
+    answers = [cell.source for cell in code if "answer" in cell.source[:10]]
+    assert answers == [f'hw.answer("{part}", ...)' for part in read_handout(path).all_parts]
+    assert len(read_handout(path).questions) == 5
+
+
+def test_the_question_data_is_the_topic_and_nothing_more(handout):
+    data = json.loads(zlib.decompress(base64.b64decode(read_handout(handout).packed.partition(":")[2])))
+    assert set(data) == {"title", "language", "self_check", "salt", "topics", "questions"}
+    assert not re.search(r"11/50|0\.22|/11", json.dumps(data))
+
+
+def test_numbers_differ_between_students_and_between_handouts(tmp_path):
+    first, second = assign(tmp_path / "a" / "hw.ipynb"), assign(tmp_path / "b" / "hw.ipynb")
+    assert numbers(first, "S1") == numbers(first, "S1") != numbers(second, "S1")
+    assert len({str(numbers(first, f"S{n}")) for n in range(20)}) == 20
+
+
+def test_questions_take_the_topics_in_turn_and_never_repeat(tmp_path):
+    path = assign(tmp_path / "hw.ipynb", "--topics", "Minimum_Risk,bayes-formula", "--questions", 21)
+    assert [topic.name for topic in read_handout(path).questions[:3]] == [
+        "minimum-risk",
+        "bayes-formula",
+        "minimum-risk",
+    ]
+    assert len({(task.story, *task.numbers.items()) for task in read_handout(path).tasks("S1")}) == 21
+
+
+def test_a_handout_outlives_the_built_in_topics(tmp_path, inbox, out, monkeypatch):
+    path = assign(tmp_path / "hw.ipynb", "--topics", "minimum-risk")
+    answers = {part: repr(step.question.answer_text) for part, step in steps_of(path, "s1").items()}
+    monkeypatch.setattr(topics, "builtin_topics", dict)
+    Student(path).work("s1", answers).save(inbox / "a.ipynb")
+    assert grade(path, inbox, out)["a.ipynb"]["total"] == "5"
+
+
+@pytest.mark.parametrize("existing", ["hw.ipynb", "hw-key.html"])
+def test_nothing_is_overwritten(tmp_path, capsys, existing):
+    (tmp_path / existing).write_text("mine")
+    assert main(["assign", str(tmp_path / "hw"), "--questions", "1", "--print", "1"]) == 1
+    assert "exists already" in capsys.readouterr().err
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {existing: "mine"}
+
+
+def test_help_lists_every_topic(capsys):
+    with pytest.raises(SystemExit):
+        main(["assign", "--help"])
+    listed = re.findall(r"(\S+) +lesson \d\d", capsys.readouterr().out)
+    assert listed == list(topics.builtin_topics())
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        (["--topics", "minimum-rsk"], "minimum-risk"),
+        (["--topics", "absent.toml"], "no topic file"),
+        (["--topics", "bad.toml"], "story 1"),
+        (["--topics", ","], "at least one topic"),
+        (["--questions", "0"], "1 to 50"),
+        (["--questions", "51"], "1 to 50"),
+        (["--print", "0"], "1 to 500"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(tmp_path, monkeypatch, capsys, options, named):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bad.toml").write_text(LEUKEMIA.replace("[0.9, 0.1]", "[0.9, 0.2]"))
+    assert main(["assign", "hw.ipynb", *options]) == 1
+    assert named in capsys.readouterr().err
+    assert not (tmp_path / "hw.ipynb").exists()
+
+
+def test_the_teacher_hears_of_too_little_variety_and_of_topics_left_out(tmp_path, topic_file, capsys):
+    assign(tmp_path / "hw.ipynb", "--topics", topic_file, "bayes-formula", "reject-option", "--questions", 2)
+    printed = capsys.readouterr().out
+    assert "from cell: only about 1." in printed and "from bayes-formula" not in printed
+    assert "more topics than questions: reject-option." in printed
+
+
+def test_printed_papers_differ_and_their_key_is_separate(tmp_path, topic_file):
+    assign(tmp_path / "hw.ipynb", "--topics", topic_file, "minimum-risk", "three-classes", "--print", 3)
+    papers, key = ((tmp_path / f"hw-{name}.html").read_text(encoding="utf-8") for name in ("papers", "key"))
+    versions = [paper.partition("</h1>")[2] for paper in papers.split('<div class="paper">')[1:]]
+    assert len({version.partition("</body>")[0].strip() for version in versions}) == 3
+    for answer in ("0.22", "0.1818", "1.091", "0.8182", "<td>treat</td>"):
+        assert key.count(answer) >= 3
+    assert "1.091" not in papers and "0.8182" not in papers

@@ -1,0 +1,262 @@
+"""The folder that comes in, and the files that go out."""
+
+import csv
+import json
+import os
+import re
+from html import escape
+from html.parser import HTMLParser
+
+import pytest
+from classroom.students import LEUKEMIA, RIGHT, Student, assign, grade
+
+from bayeslib import language
+from bayeslib.classroom import grading
+from bayeslib.commands import grade as command
+from bayeslib.commands import main
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def text_of(path):
+    return path.read_text(encoding="utf-8")
+
+
+def tags_in(html):
+    tags, parser = set(), HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.add(tag)
+    parser.feed(html)
+    return tags
+
+
+def refusal(capsys, *arguments):
+    assert main(["grade", *map(str, arguments)]) == 1
+    return capsys.readouterr().err
+
+
+def test_a_folder_as_a_course_platform_delivers_it(handout, inbox, out):
+    names = [
+        "一班/学生甲_assignsubmission_file_/作业 (1).ipynb",
+        "b/HW1.IPYNB",
+        "b/hw1.ipynb.txt",
+        "c/hw1.json",
+        "d",
+    ]
+    for number, name in enumerate(names):
+        path = Student(handout).work(f"学{number}").save(inbox / name)
+    windows = json.loads(text_of(path))
+    for cell in windows["cells"]:
+        cell["source"] = [line + "\r\n" for line in cell["source"].split("\n")]
+    path.write_text(json.dumps(windows, indent=1, ensure_ascii=False), encoding="utf-8-sig", newline="\r\n")
+    for clutter in ("b/.ipynb_checkpoints/HW1-checkpoint.ipynb", "__MACOSX/b/._HW1.ipynb", "c/._hw1.ipynb"):
+        Student(handout).work("学1").save(inbox / clutter)
+    (inbox / "c" / "scan.pdf").write_bytes(b"%PDF-1.7")
+    (inbox / "loop").symlink_to(inbox)
+    copy = inbox / "hw1.ipynb"
+    copy.write_bytes(handout.read_bytes())
+    before = contents(inbox / "b") | contents(inbox / "c")
+    rows = grade(copy, inbox, out)
+    assert [(file, row["student"], row["total"], row["status"]) for file, row in rows.items()] == [
+        (name, f"学{number}", "5", "ok") for number, name in enumerate(names)
+    ]
+    assert re.findall("<li>(.*?)</li>", text_of(out / "report.html")) == ["c/scan.pdf", "loop"]
+    assert contents(inbox / "b") | contents(inbox / "c") == before
+
+
+def test_a_file_name_that_is_not_utf_8(handout, student, inbox, out):
+    try:
+        student.work().save(inbox / os.fsdecode("作业.ipynb".encode("gbk")))
+    except (OSError, UnicodeError):
+        pytest.skip("This file system has only Unicode names.")
+    (row,) = grade(handout, inbox, out).values()
+    assert row["total"] == "5" and (out / row["feedback"]).is_file()
+
+
+def test_the_gradebook_opens_in_a_spreadsheet_with_no_formula(handout, inbox, out):
+    ids = [
+        "=1+1",
+        "+1",
+        "-1",
+        "@sum(1)",
+        "＝1+1",
+        "a;=1+1",
+        "../../x",
+        "0042",
+        "203100420042",
+        "2031-07",
+        "42",
+    ]
+    for number, typed in enumerate(ids):
+        Student(handout).work(typed, {"1a": "11/50"}).save(inbox / f"={number:02}.ipynb")
+    rows = grade(handout, inbox, out)
+    assert [rows[f"'={number:02}.ipynb"]["student"] for number in range(len(ids))] == [
+        *["'=1+1", "'+1", "'-1", "'@SUM(1)", "'=1+1", "A;'=1+1", "../../X"],
+        *["0042\t", "203100420042\t", "2031-07\t", "42"],
+    ]
+    assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,Q1,total,")
+    for delimiter in ",;":
+        cells = csv.reader(text_of(out / "grades.csv").splitlines(), delimiter=delimiter)
+        assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in cells for cell in row)
+    assert all(re.fullmatch(r"feedback/\d\d-\w{10}\.html", row["feedback"]) for row in rows.values())
+
+
+def test_feedback_holds_the_answers_the_diagnosis_and_the_working_of_one_student(handout, inbox, out):
+    Student(handout).work("alpha1", RIGHT | {"1b": "0.04"}).save(inbox / "first.ipynb")
+    Student(handout).work("beta2", RIGHT | {"1a": "0.765432"}).save(inbox / "second.ipynb")
+    first, second = (text_of(out / row["feedback"]) for row in grade(handout, inbox, out).values())
+    assert "Points: 4 of 5" in first and "<td>0.04</td>" in first and "Evidence not divided out" in first
+    assert "<mfrac><mrow><mn>12</mn></mrow><mrow><mn>11</mn></mrow></mfrac>" in first
+    assert not re.search("BETA2|second|0.765432", first.replace("second observation", ""))
+    assert not re.search("ALPHA1|first|not divided", second)
+    assert not re.search(r"https?:|<script|src=|\\frac", first + text_of(out / "report.html"))
+
+
+def test_the_report_charts_the_scores_and_counts_mistakes(handout, inbox, out):
+    slips = [{}, {"1b": "0.04"}, {"1b": "0.04"}, {"1b": "9/11", "1a": "..."}]
+    for number, slip in enumerate(slips):
+        Student(handout).work(f"s{number}", RIGHT | slip).save(inbox / f"{number}.ipynb")
+    (inbox / "broken.ipynb").write_text("{")
+    grade(handout, inbox, out)
+    report = text_of(out / "report.html")
+    assert "Notebooks: 5. Graded: 4. Needing your attention: 1." in report
+    assert "The mean is 4.0 and the median 4, out of 5." in report
+    assert re.findall(r'height="([\d.]+)"/><text[^>]*>(\d)', report) == [
+        ("85.0", "1"),
+        ("170.0", "2"),
+        ("85.0", "1"),
+    ]
+    assert re.findall(r"<tr><td>([^<]+)</td><td>(\d)</td><td>1b", report) == [
+        ("Evidence not divided out", "2"),
+        (escape("The other class's value"), "1"),
+    ]
+    assert "<td>75%</td><td>25%</td><td>100%</td>" in report
+
+
+def test_what_teachers_and_students_write_stays_text(tmp_path, inbox, out):
+    nasty = "<img src=x> $a_b$ *c*"
+    topic = LEUKEMIA.replace("A cell", nasty).replace("The priors", nasty).replace('"treat"', f'"{nasty}"')
+    (tmp_path / "t.toml").write_text(topic)
+    title = nasty + '"\n)'
+    path = assign(tmp_path / "hw.ipynb", "--topics", tmp_path / "t.toml", "--title", title, "--print", 1)
+    student = Student(path).work("<i>$x$", {"1a": repr(nasty), "1e": repr(nasty)})
+    shown = [cell["source"] for cell in student.cells if cell["cell_type"] == "markdown"]
+    shown += [o["data"].get("text/markdown", "") for cell in student.cells for o in cell.get("outputs", [])]
+    assert not re.search(r"<img|<i>|\$a_b|\$x\$|\*c\*", "".join(shown), re.IGNORECASE)
+    student.save(inbox / "<i>.ipynb")
+    (inbox / "<img>.pdf").touch()
+    (row,) = grade(path, inbox, out).values()
+    assert row["total"] == "1"
+    for page in (
+        out / row["feedback"],
+        out / "report.html",
+        tmp_path / "hw-papers.html",
+        tmp_path / "hw-key.html",
+    ):
+        assert not tags_in(text_of(page)) & {"img", "i"} and escape(nasty) in text_of(page)
+
+
+def test_every_text_follows_the_language(tmp_path, topic_file, inbox, out, monkeypatch):
+    class Marked(dict):
+        def get(self, key, default):
+            return default if key[0] or key[1] == ", " else f"译{default}"
+
+    monkeypatch.setattr(language, "catalogue", lambda code: Marked() if code == "zh" else {})
+    path = assign(tmp_path / "hw.ipynb", "--topics", topic_file, "--lang", "zh")
+    language.set_language("en")
+    student = Student(path).work()
+    assert "译1. Type" in student.cells[0]["source"] and student.answer("1a", "0.22").startswith("译Recorded")
+    student.save(inbox / "a.ipynb")
+    page = out / grade(path, inbox, out)["a.ipynb"]["feedback"]
+    assert '<html lang="zh">' in text_of(page) and "译Points: 5 of 5" in text_of(page)
+    assert main(["grade", str(path), str(inbox), "--out", str(out), "--lang", "zh"]) == 0
+    assert "译student" in text_of(out / "grades.csv") and "译Scores" in text_of(out / "report.html")
+
+
+def test_results_never_go_among_the_submissions(handout, student, tmp_path, capsys):
+    inbox = tmp_path / "feedback"
+    student.work().save(inbox / "a.ipynb")
+    (tmp_path / "alias").symlink_to(inbox)
+    for out in (inbox, inbox / "graded", tmp_path / "alias" / "graded", tmp_path):
+        assert "mixed with the submissions" in refusal(capsys, handout, inbox, "--out", out)
+    assert list(contents(inbox)) == ["a.ipynb"]
+
+
+def test_a_second_run_removes_stale_pages_and_nothing_else(handout, inbox, out):
+    for name in "abc":
+        Student(handout).work(name).save(inbox / f"{name}.ipynb")
+    pages = {file: row["feedback"] for file, row in grade(handout, inbox, out).items()}
+    first = contents(out)
+    grade(handout, inbox, out)
+    assert contents(out) == first
+    (out / "feedback" / "notes.html").write_text("mine")
+    (out / pages["c.ipynb"]).write_text("my comments")
+    (inbox / "b.ipynb").unlink()
+    (inbox / "c.ipynb").unlink()
+    assert list(grade(handout, inbox, out)) == ["a.ipynb"]
+    assert set(contents(out)) == set(first) - {pages["b.ipynb"]} | {"feedback/notes.html"}
+
+
+def test_edited_results_and_another_assignments_are_not_overwritten(
+    handout, student, tmp_path, inbox, out, capsys
+):
+    student.work().save(inbox / "a.ipynb")
+    page = grade(handout, inbox, out)["a.ipynb"]["feedback"]
+    first = contents(out)
+    assert "not overwritten" in refusal(capsys, assign(tmp_path / "hw2.ipynb"), inbox, "--out", out)
+    for name in ("grades.csv", "report.html", page):
+        (out / name).write_bytes(first[name] + b"my change")
+        assert "not overwritten" in refusal(capsys, handout, inbox, "--out", out)
+        assert contents(out) == first | {name: first[name] + b"my change"}
+        (out / name).write_bytes(first[name])
+
+
+def test_an_interrupted_run_leaves_the_last_results_whole(handout, inbox, out, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    Student(handout).work("a").save(inbox / "a.ipynb")
+    grade(handout, inbox, out)
+    first = contents(out)
+    Student(handout).work("a", {"1a": "1"}).save(inbox / "a.ipynb")
+    with pytest.raises(KeyboardInterrupt):
+        grading.grade(handout, inbox, out, interrupt)
+    assert contents(out) == first
+
+    replace = os.replace
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(
+            os, "replace", lambda old, new: interrupt() if new.suffix == ".csv" else replace(old, new)
+        )
+        grading.grade(handout, inbox, out)
+    assert contents(out)["grades.csv"] == first["grades.csv"]
+    (out / ".bayeslib-unfinished-killed").mkdir()
+    assert grade(handout, inbox, out)["a.ipynb"]["total"] == "0"
+    assert sorted(path.name for path in out.iterdir()) == [
+        ".bayeslib-written",
+        "feedback",
+        "grades.csv",
+        "report.html",
+    ]
+
+
+def test_a_long_run_shows_progress(handout, student, inbox, out, capsys, monkeypatch):
+    monkeypatch.setattr(command, "SECONDS_BETWEEN_LINES", 0)
+    student.save(inbox / "a.ipynb")
+    student.save(inbox / "b.ipynb")
+    grade(handout, inbox, out)
+    printed = capsys.readouterr()
+    assert printed.err.splitlines() == ["Graded 1 of 2…", "Graded 2 of 2…"] and "missing ID: 2" in printed.out
+
+
+def test_wrong_arguments_are_named(handout, tmp_path, inbox, out, capsys):
+    (tmp_path / "all.zip").write_bytes(b"PK")
+    (tmp_path / "lesson.ipynb").write_text('{"cells": []}')
+    assert "no handout" in refusal(capsys, inbox, handout, "--out", out)
+    assert "not a handout" in refusal(capsys, tmp_path / "lesson.ipynb", inbox, "--out", out)
+    assert "unpack it first" in refusal(capsys, handout, tmp_path / "all.zip", "--out", out)
+    assert "no notebook" in refusal(capsys, handout, inbox, "--out", out)
+    assert not out.exists()
