@@ -1,5 +1,6 @@
 """fit, predict and predict_proba beside scikit-learn's matching classifiers, and the memory they need."""
 
+import gc
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -89,6 +90,8 @@ def memory() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
+    gc.freeze()  # or collecting between turns would take longer than the turns
     yield from predictions()
     yield from fits()
     yield from memory()
+    gc.unfreeze()

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 # Risks this close, relatively, are a tie that rounding has split.
 TIE = 1e-11
 # Samples go through in blocks of about this many numbers, which stay in the processor's cache.
-BLOCK = 2**16
+BLOCK = 2**17
+# For each block: its rows of X, ln p(x|ω)P(ω) with a row for each class, and the largest of those.
+Blocks = Iterator[tuple[slice, np.ndarray, np.ndarray]]
 
 
 def predict_proba(problem: Problem, X: Any) -> np.ndarray:
@@ -28,8 +30,8 @@ def predict_proba(problem: Problem, X: Any) -> np.ndarray:
     model = _prepared(problem)
     count, blocks = model.log_joints(X)
     posteriors = np.empty((len(problem.classes), count))
-    for rows, logs in blocks:
-        joint = np.exp(logs, out=logs)
+    for rows, logs, top in blocks:
+        joint = _relative(logs, top)
         np.divide(joint, joint.sum(axis=0), out=posteriors[:, rows])
     return posteriors.T
 
@@ -39,16 +41,21 @@ def predict(problem: Problem, X: Any) -> np.ndarray:
     model = _prepared(problem)
     count, blocks = model.log_joints(X)
     chosen = np.empty(count, model.actions.dtype)
-    for rows, logs in blocks:
-        chosen[rows] = model.actions.take(model.choose(logs))
+    for rows, logs, top in blocks:
+        model.actions.take(model.choose(logs, top), out=chosen[rows], mode="clip")
     return chosen
 
 
 def action_counts(problem: Problem, X: Any) -> np.ndarray:
     """How many of the samples lead to each action."""
     model = _prepared(problem)
-    chosen = np.concatenate([model.choose(logs) for rows, logs in model.log_joints(X)[1]])
+    chosen = np.concatenate([model.choose(logs, top) for rows, logs, top in model.log_joints(X)[1]])
     return np.bincount(chosen, minlength=len(problem.actions))
+
+
+def _relative(logs: np.ndarray, top: np.ndarray) -> np.ndarray:
+    """The joint values as shares of the largest, written over their logs."""
+    return np.exp(np.subtract(logs, top, out=logs), out=logs)
 
 
 def _prepared(problem: Problem) -> _Model:
@@ -82,7 +89,8 @@ class _Model:
             self.regrets = loss - loss.min(axis=0)  # the same decisions, and no negative terms to cancel
 
         normals = [normal for each in problem.likelihoods.values() if (normal := as_normal(each))]
-        self.quadratics = Quadratics.of(normals) if len(normals) == len(problem.classes) else None
+        quadratics = Quadratics(normals, self.log_priors) if len(normals) == len(problem.classes) else None
+        self.quadratics = quadratics if quadratics and quadratics.is_accurate else None
         # For each class, its independent factors, each with the position of its first feature.
         self.factors = [
             dict(
@@ -100,17 +108,19 @@ class _Model:
             if outcomes is not None
         }
 
-    def choose(self, logs: np.ndarray) -> np.ndarray:
+    def choose(self, logs: np.ndarray, top: np.ndarray) -> np.ndarray:
         """The position of the first action of least risk."""
+        if self.regrets is None and len(logs) == 2:
+            return (logs[0] < np.subtract(top, TIE, out=top)).view(np.uint8)
         if self.regrets is None:
-            best = logs >= -TIE
+            best = logs >= np.subtract(top, TIE, out=top)
         else:
-            risks = self.regrets @ np.exp(logs, out=logs)
+            risks = self.regrets @ _relative(logs, top)
             best = risks <= risks.min(axis=0) * (1 + TIE)
         return len(best) - (best * self.ranks).max(axis=0)  # several times as fast as argmax
 
-    def log_joints(self, X: Any) -> tuple[int, Iterator[tuple[slice, np.ndarray]]]:
-        """The number of samples, and for each block ln p(x|ω)P(ω) less its largest value, a row a class."""
+    def log_joints(self, X: Any) -> tuple[int, Blocks]:
+        """The number of samples, and their blocks."""
         d = len(self.problem.kinds)
         found, columns = samples.read_columns(X, self.problem.feature_names, d)
         if d == 1 < len(columns) and any(isinstance(o, tuple) for o in self.problem.known_outcomes[0] or ()):
@@ -132,13 +142,12 @@ class _Model:
         return len(columns[0]), self._blocks(lambda rows: quadratics(columns[:, rows]), columns, names, size)
 
     def _blocks(
-        self, log_likelihoods: Callable[[slice], np.ndarray], columns: Any, names: Any, size: int
-    ) -> Iterator[tuple[slice, np.ndarray]]:
+        self, log_joint: Callable[[slice], np.ndarray], columns: Any, names: Any, size: int
+    ) -> Blocks:
         for start in range(0, len(columns[0]), size):
             rows = slice(start, start + size)
             with np.errstate(all="ignore"):
-                logs = log_likelihoods(rows)
-                logs += self.log_priors
+                logs = log_joint(rows)
                 top = logs.max(axis=0)
                 is_sound = np.isfinite(top.sum())
             if not is_sound:
@@ -149,8 +158,7 @@ class _Model:
                     "use smoothing above 0."
                 )
                 raise ValueError(message.format(row=start + np.isfinite(top).argmin()))
-            logs -= top
-            yield rows, logs
+            yield rows, logs, top
 
     def _read(self, j: int, column: np.ndarray, name: Any) -> np.ndarray:
         """A column as numbers: for a table, the positions of its outcomes."""
@@ -168,15 +176,14 @@ class _Model:
                 where = _("Column {column!r} of row {row} (counting from 0)").format(row=row, column=name)
                 (value,) = read_observation(value, [outcomes], [where])
             found.append(positions[value])
-        return np.array(found, np.min_scalar_type(len(outcomes)))[codes]
+        return np.array(found, np.min_scalar_type(len(outcomes))).take(codes)
 
     def _logs(self, columns: list[np.ndarray], rows: slice) -> np.ndarray:
         block = [column[rows] for column in columns]
-        logs = np.zeros((len(self.factors), len(block[0])))
+        logs = self.log_priors.repeat(len(block[0]), axis=1)
         for j, table in self.tables.items():
             logs += table.take(block[j], axis=1)
         for row, factors in zip(logs, self.factors, strict=True):
-            for j, factor in factors.items():
-                if j not in self.tables:
-                    row += factor.log_at(block[j : j + len(factor.kinds)])
+            for j in sorted(factors.keys() - self.tables.keys()):
+                row += factors[j].log_at(block[j : j + len(factors[j].kinds)])
         return logs

@@ -160,9 +160,12 @@ def _holds_categories(column: np.ndarray) -> bool:
     if column.dtype.kind not in "OUT":
         return column.dtype.kind == "b"
     cells = column.tolist()
+    if set(map(type, cells)) <= {int, float}:
+        return False
     if all(isinstance(cell, bool | np.bool_) or samples.is_missing(cell) for cell in cells):
         return True
-    words, numbers = [], []
+    words: list[Any] = []
+    numbers: list[Any] = []
     for value in set(cells):
         (words if samples.as_number(value) is None else numbers).append(value)
     if not words or not numbers:

@@ -205,7 +205,9 @@ def _vector(values: Any, name: str) -> list[sp.Expr]:
     array = np.array(values, dtype=object)
     if array.size == 0 or array.size != max(array.shape, default=1):
         raise ValueError(
-            _("The {name} of a Normal must be a number or a flat list of numbers.").format(name=name)
+            _("The {name} of a Normal must be a number or a flat list. A matrix goes in cov=.").format(
+                name=name
+            )
         )
     return [exact(value, f"Normal({name}=)") for value in array.flat]
 

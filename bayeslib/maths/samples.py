@@ -27,7 +27,9 @@ def read_columns(X: Any, names: Sequence[Hashable] | None = None, d: int = 1) ->
         table = as_array(X)
         if table.ndim > 2 or table.ndim == 1 and table.dtype == object and any(map(np.ndim, table)):
             raise ValueError(_("X must be a table with a row for each sample, all rows of the same length."))
-        return None, table.T if table.ndim == 2 else table.reshape((1, -1) if d == 1 else (-1, 1))
+        return None, table.T if table.ndim == 2 else table.reshape(
+            (-1, 1) if d > 1 and table.size else (d, -1)
+        )
 
     found = list(X if isinstance(X, Mapping) else X.columns)
     wanted = found if names is None else list(names)
@@ -118,7 +120,11 @@ def _numbers(column: np.ndarray, name: Hashable) -> np.ndarray:
 
 def distinct(column: np.ndarray) -> tuple[list[Any], np.ndarray]:
     """The different values in a column, and each row's position in that list."""
-    if column.dtype.kind in "biuf":
+    if column.dtype.kind in "biuf" and len(column) > 100:
+        column = np.ascontiguousarray(column)
+        if column.dtype.kind in "iu" and column.min() >= 0 and column.max() < len(column):
+            is_seen = np.bincount(column.astype(np.intp, copy=False)) > 0  # far quicker than sorting
+            return np.flatnonzero(is_seen).tolist(), (is_seen.cumsum() - 1).take(column)
         values = np.unique(column)
         return values.tolist(), np.searchsorted(values, column)
     cells = column.tolist()

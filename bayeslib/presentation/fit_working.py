@@ -1,10 +1,8 @@
 """Stating a fitted problem: the model, the classes, and how each column was treated."""
 
-from itertools import islice
-
 from bayeslib.language import _, listing, name_of
 from bayeslib.maths.problem import Problem
-from bayeslib.presentation.document import Document, Inline, Table, number, sentence
+from bayeslib.presentation.document import Document, Table, number, sentence
 from bayeslib.presentation.problem_working import MOST_SHOWN, class_label, loss_table, omitted
 
 
@@ -15,7 +13,7 @@ def explain_fit(problem: Problem) -> Document:
             "Quadratic model, fitted to {count} samples: each class has its own mean and covariance."
         ),
         "linear": _(
-            "Linear model, fitted to {count} samples: each class has its own mean, and all share a covariance."
+            "Linear model, fitted to {count} samples: the classes differ in mean and share a covariance."
         ),
         "naive": _("Naive Bayes, fitted to {count} samples: the features are independent given the class."),
     }[fitted.model]
@@ -35,14 +33,14 @@ def explain_fit(problem: Problem) -> Document:
 def _columns(problem: Problem) -> Document:
     fitted = problem.fitted
     names = [name_of(name) for name in fitted.columns]
-    rows: list[list[Inline]] = []
-    if numeric := [name for j, name in enumerate(names) if j not in fitted.categories]:
-        rows.append([listing(numeric), _("numbers, with a normal density")])
-    for j, outcomes in islice(fitted.categories.items(), MOST_SHOWN):
-        table = _("categories ({outcomes}), in a table with {smoothing} added to each count")
-        rows.append(
-            [names[j], table.format(outcomes=listing(map(name_of, outcomes)), smoothing=fitted.smoothing)]
-        )
-    if others := [names[j] for j in islice(fitted.categories, MOST_SHOWN, None)]:
-        rows.append([listing(others), _("categories, in tables like those above")])
-    return Document(Table([_("columns ({count} in all)").format(count=len(names)), _("treated as")], rows))
+    numeric = [name for j, name in enumerate(names) if j not in fitted.categories]
+    tables = [[names[j], listing(map(name_of, outcomes))] for j, outcomes in fitted.categories.items()]
+    blocks: list[str | Table] = []
+    if numeric:
+        message = _("Columns read as numbers, with a normal density ({count}): {columns}.")
+        blocks.append(message.format(count=len(numeric), columns=listing(numeric)))
+    if tables:
+        message = _("Columns read as categories, in tables with {smoothing} added to each count ({count}):")
+        blocks.append(message.format(count=len(tables), smoothing=fitted.smoothing))
+        blocks.append(Table([_("column"), _("categories")], tables[:MOST_SHOWN]))
+    return Document(*blocks, omitted(tables[:MOST_SHOWN], tables))
