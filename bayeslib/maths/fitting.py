@@ -1,6 +1,6 @@
 """Learning a problem from labelled samples, by maximum likelihood."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -75,7 +75,7 @@ def fit(
     if not len(columns) or not len(columns[0]):
         raise ValueError(_("X is empty. Give a row for each sample and a column for each feature."))
     members = _members(y, len(columns[0]))
-    listed = _listed(categorical, names)
+    listed = _listed(() if categorical is None else categorical, names)
     categories: dict[int, list[Label]] = {}
     if model == "naive":
         listed |= {
@@ -104,7 +104,7 @@ def fit(
 
 def _members(y: Any, count: int) -> dict[Label, np.ndarray]:
     """The rows of each class."""
-    labels = samples.as_array(y if hasattr(y, "__len__") and not isinstance(y, str) else list(y))
+    labels = samples.as_array(list(y) if isinstance(y, Iterator) else y)
     if labels.shape not in ((count,), (count, 1)):
         message = _("X has {count} rows, but y has shape {shape}. Give one label for each row.")
         raise ValueError(message.format(count=count, shape=labels.shape))

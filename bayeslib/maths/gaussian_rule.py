@@ -28,7 +28,9 @@ Tails = Callable[[sp.Expr], tuple[sp.Expr, sp.Expr]]
 
 
 def gaussian_rule(problem: Problem) -> Rule:
-    """The rule of least risk. Its confusion table is computed for two classes and simulated for more.
+    """The rule of least risk, for normal classes and numeric priors and losses.
+
+    Its confusion table is computed for two classes and simulated for more.
 
     >>> from bayeslib import Problem
     >>> rule = gaussian_rule(Problem([0.5, 0.5], [Normal([0, 0], sd=1), Normal([2, 2], sd=1)]))
@@ -36,13 +38,6 @@ def gaussian_rule(problem: Problem) -> Rule:
     (Eq(-2*x1 - 2*x2 + 4, 0), erfc(1)/2, True)
     """
     normals = [normal for each in problem.likelihoods.values() if (normal := as_normal(each))]
-    if len(normals) < len(problem.classes):
-        raise ValueError(
-            _("In several dimensions, rule() needs every class to be normal. Use decide or predict.")
-        )
-    losses = [] if problem.has_zero_one_loss else [v for row in problem.loss.values() for v in row.values()]
-    if any(value.free_symbols for value in [*problem.priors.values(), *losses]):
-        raise ValueError(_("rule() needs numbers for the priors and losses. With symbols, use discriminant."))
     regions = ByName((action, Region(problem, action)) for action in problem.actions)
     if len(normals) > 2:
         confusion, error = _simulate(problem, normals)

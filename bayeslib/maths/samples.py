@@ -21,6 +21,10 @@ def read_columns(X: Any, names: Sequence[Hashable] | None = None, d: int = 1) ->
         X = list(X)
     if isinstance(X, list) and X and isinstance(X[0], Mapping):
         X = {name: [row.get(name) for row in X] for name in X[0]}
+    elif isinstance(X, np.ndarray) and X.dtype.names:
+        X = {name: X[name] for name in X.dtype.names}
+    elif hasattr(X, "toarray"):
+        raise ValueError(_("X is a sparse matrix. Give X.toarray()."))
     elif hasattr(X, "to_frame") and d > 1:
         X = X.to_frame().T
     if not hasattr(X, "columns") and not isinstance(X, Mapping):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sympy as sp
+from scipy.sparse import csr_array
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
@@ -65,7 +66,14 @@ def test_data_as_people_load_it(model):
     expected = bl.fit(IRIS, SPECIES, model).predict_proba(IRIS)
     frame = pd.DataFrame(IRIS, columns=list("abcd"))
     text = frame.to_csv(index=False).replace(",", ", ")
-    for X in (IRIS.tolist(), frame, frame.astype(str), frame.convert_dtypes(), IRIS.astype(str)):
+    for X in (
+        IRIS.tolist(),
+        frame,
+        frame.astype(str),
+        frame.to_records(index=False),
+        frame.convert_dtypes(),
+        IRIS.astype(str),
+    ):
         np.testing.assert_allclose(bl.fit(X, SPECIES, model).predict_proba(X), expected, atol=1e-12)
     for X in (list(csv.reader(io.StringIO(text)))[1:], list(csv.DictReader(io.StringIO(text)))):
         np.testing.assert_allclose(bl.fit(X, SPECIES, model).predict_proba(X), expected, atol=1e-12)
@@ -158,6 +166,8 @@ def with_column(values):
         (POINTS, AB[1:], {}, "6 rows"),
         (POINTS, ["a"] * 6, {}, "only the class 'a'"),
         ([], [], {}, "empty"),
+        (POINTS, None, {}, "one label for each row"),
+        (csr_array(POINTS), AB, {}, "toarray"),
         (POINTS, AB, {"model": "qda"}, "no model 'qda'"),
         (POINTS, AB, {"categorical": [0]}, "naive"),
         (POINTS, AB, {"model": "naive", "categorical": [2]}, "lists 2"),
