@@ -83,13 +83,22 @@ def _plain(inline: Inline) -> str:
     return _render(inline, str, lambda m: m.plain, "{}")
 
 
-@lru_cache(maxsize=4096)
+_NUMERAL = re.compile(r"(?<![\w^.])(\d+(?:\.\d+)?)")
+
+
 def _mathml(math: Math) -> str:
+    # Conversion is slow, and many formulas differ only in their numerals. So each shape is converted once.
+    pieces = _NUMERAL.split(math.latex)
+    return _mathml_template(tuple(pieces[::2])).format(*pieces[1::2])
+
+
+@lru_cache(maxsize=1024)
+def _mathml_template(shape: tuple[str, ...]) -> str:
     from latex2mathml.converter import convert
 
-    return str(convert(r"\displaystyle " + math.latex)).replace(
-        ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
-    )
+    latex = shape[0] + "".join(f"99999.{index}{text}" for index, text in enumerate(shape[1:]))
+    mathml = convert(r"\displaystyle " + latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    return re.sub(r"99999\.(\d+)", r"{\1}", mathml.replace("{", "{{").replace("}", "}}"))
 
 
 def _html(inline: Inline) -> str:
