@@ -43,11 +43,13 @@ def explain_steps(steps: Sequence[Step], observations: Sequence[Any]) -> Documen
     if not problem.has_zero_one_loss:
         blocks.append(loss_table(problem))
     decides = "decision" in questions and len(observations) == 1
-    if BAYES & questions.keys() or ("decision" in questions and not (decides and (has_rule or has_ratio))):
+    has_threshold = {"threshold", "h_threshold"} & questions.keys()
+    is_decided_below = decides and (has_rule or has_threshold)
+    if BAYES & questions.keys() or ("decision" in questions and not is_decided_below):
         blocks += _decisions(steps[0].question, observations)
     if has_ratio:
         blocks += [Heading(_("The ratio test")), *_ratio_test(questions)]
-        if decides:
+        if decides and has_threshold:
             blocks.append(four_forms(questions["decision"].decision))
     if has_rule:
         rule = questions[min(has_rule)].rule

@@ -48,7 +48,10 @@ class Sketch:
             return [table[self.seen[-1]] for table in self.likelihoods]
         if self.kind == "values":
             return self.likelihoods
-        spreads = [v if self.kind == "line" else _determinant(v) for _mean, v in self.likelihoods]
+        spreads = [
+            math.tau * (spread if self.kind == "line" else math.tau * _determinant(spread))
+            for _mean, spread in self.likelihoods
+        ]
         return [math.exp(-self.distance(i) / 2) / math.sqrt(spread) for i, spread in enumerate(spreads)]
 
     @cached_property
@@ -73,9 +76,10 @@ class Sketch:
     def best(self, weights: Sequence[float], gap: float) -> int:
         """The action of least risk, if it leads by the gap."""
         risks = conditional_risks(self.loss, weights)
-        if not differ(*sorted(risks)[:2], gap):
+        least, runner_up = sorted(risks)[:2]
+        if not differ(least, runner_up, gap):
             raise ValueError
-        return risks.index(min(risks))
+        return risks.index(least)
 
     def table_rule(self, gap: float) -> list[int]:
         columns = zip(*self.likelihoods, strict=True)
@@ -218,6 +222,12 @@ def passes(sketch: Sketch, steps: Sequence[tuple[str, int]], *, strictly: bool) 
     """Whether every step has one answer; and, strictly, one that is clear of ties, of zero and of slips."""
     gap = CLEAR_GAP if strictly else TIE
     try:
+        # Whatever is asked, the working needs valid covariances and an observation that can happen.
+        if sketch.kind == "plane":
+            for _mean, covariance in sketch.likelihoods:
+                _determinant(covariance)
+        if sketch.seen:
+            sketch.value("evidence", 0)
         for step, i in steps:
             if step == "decision":
                 sketch.best(sketch.bayes[2], gap)

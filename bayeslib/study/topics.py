@@ -36,7 +36,7 @@ class Topic:
         for given, story in zip(self.data["stories"], self.stories, strict=True):
             names = {
                 "classes": story.classes,
-                "actions": story.actions if story.model["loss"] else (),
+                "actions": story.actions,
                 "outcomes": story.outcomes,
                 "x": [story.outcomes[index] for index in story.seen],
             }

@@ -1,0 +1,98 @@
+"""`practice` and `mock_exam`, as a student uses them."""
+
+import random
+
+import pytest
+
+import bayeslib as bl
+
+
+@pytest.fixture
+def payment():
+    """Priors 95% and 5%, likelihoods 25% and 70%, a miss costing 12 and a false alarm 4."""
+    return bl.practice("Minimum_Risk", seed=3)
+
+
+def test_a_problem_shows_its_seed_and_no_answer(payment):
+    for shown in (repr(payment), payment._repr_markdown_()):
+        assert "95%" in shown and "seed=3" in shown and "task.check(" in shown
+        assert "0.2725" not in shown and "109" not in shown
+
+
+def test_a_fresh_problem_can_be_had_again_from_its_seed():
+    fresh = []
+    for _ in range(5):
+        random.seed(0)
+        fresh.append(bl.practice("reject-option"))
+    assert len({each.seed for each in fresh}) > 1
+    assert repr(bl.practice("reject-option", fresh[0].seed)) == repr(fresh[0])
+
+
+def test_steps_are_checked_by_letter_or_in_order(payment):
+    assert payment.check(0.2725, "14/109", 1.54, e="Approve").text().count("✓") == 4
+    assert "Prior ignored" in payment.check(B="14/19").text()
+    assert "Loss table transposed" in payment.check(c="56/109").text()
+    assert payment.check().text().count("not answered yet") == 5
+
+
+@pytest.mark.parametrize(
+    ("args", "named"), [((), {"f": 1}), ((1,) * 6, {}), ((1,), {"a": 1}), (("a", 1), {})]
+)
+def test_answers_that_fit_no_step_are_refused(payment, args, named):
+    with pytest.raises(ValueError, match="The steps are a, b, c, d, e"):
+        payment.check(*args, **named)
+
+
+def test_the_working_comes_on_request(payment):
+    assert "12 × 14/109 = 168/109" in payment.working().text()
+
+
+def test_a_missing_or_unknown_topic_lists_the_topics():
+    assert "gaussian-plane" in bl.practice().text()
+    with pytest.raises(ValueError, match="no topic 'risk'.*bayes-formula.*gaussian-plane"):
+        bl.practice("risk")
+
+
+@pytest.fixture(scope="module")
+def key():
+    return [[step.question.answer_text for step in task.steps] for task in bl.mock_exam(1).tasks]
+
+
+def sat(answers):
+    exam = bl.mock_exam(1)
+    for number, each in enumerate(answers, 1):
+        exam.answer(number, *each)
+    return exam
+
+
+def test_an_untouched_exam_scores_nothing():
+    exam = bl.mock_exam(1)
+    assert "not answered yet" in exam.answer(1, a=..., b=...).text()
+    assert "Score: 0 of 29" in exam.result().text()
+    assert "Lessons to revisit: 02, 03, 05, 06, 08, 09, 10." in exam.result().text()
+
+
+def test_full_marks(key):
+    result = sat(key).result().text()
+    assert "Score: 29 of 29" in result and "no lesson to revisit" in result
+
+
+def test_a_mistake_is_named_only_in_the_result_and_can_be_mended(key):
+    exam = sat(key)
+    ignored = dict(exam.tasks[3].steps[1].question.wrong_answers)["prior_ignored"]
+    assert not set("✓✗") & set(exam.answer(4, b=ignored).text())
+    result = exam.result().text()
+    assert "Score: 28 of 29" in result and "Prior ignored" in result
+    assert "Lessons to revisit: 02, 06." in result and "minimum-risk" in result
+    exam.answer(4, b=key[3][1])
+    assert "Score: 29 of 29" in exam.result().text()
+
+
+def test_an_unreadable_answer_is_pointed_out_at_once():
+    assert "(a) cannot be read" in bl.mock_exam(1).answer(1, a="about half").text()
+
+
+@pytest.mark.parametrize("number", [0, 8, "1", 0.5])
+def test_there_are_seven_questions(number):
+    with pytest.raises(ValueError, match="from 1 to 7"):
+        bl.mock_exam(1).question(number)
