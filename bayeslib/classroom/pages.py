@@ -5,7 +5,8 @@ from html import escape
 from bayeslib.classroom.handout import Handout
 from bayeslib.classroom.marking import Mark, Script, points_of
 from bayeslib.language import _, get_language
-from bayeslib.presentation.document import Document, Inline, Table, with_decimal
+from bayeslib.presentation.document import Document, Inline, Table
+from bayeslib.presentation.notation import compact
 from bayeslib.study.answers import MOST_CHARACTERS
 from bayeslib.study.forms import Number
 from bayeslib.study.judging import Status
@@ -21,7 +22,7 @@ h4 { margin: 1em 0 .3em } p { margin: .6em 0 } math { font-size: 1.1em }
 table { border-collapse: collapse; margin: .8em 0 } td p { margin: 0 }
 th, td { border-bottom: 1px solid #ddd; padding: .35em .7em; text-align: left; vertical-align: baseline }
 .marks { width: 100%; table-layout: fixed }
-.marks th:nth-child(2) { width: 21% } .marks th:last-child { width: 3em }
+.marks th:nth-child(2) { width: 21% } .marks th:last-child { width: 3.8em }
 .passed { background: #e6f1f8 } .failed { background: #fdf1e4 } .attention td { overflow-wrap: anywhere }
 .attention td:nth-child(-n+3) { min-width: 7em }
 .notice { border-left: 4px solid #d55e00; background: #fdf1e4; padding: .3em 1em }
@@ -49,6 +50,13 @@ def tag(name: str, text: str) -> str:
 
 def header_row(*titles: str) -> str:
     return f"<tr>{''.join(tag('th', title) for title in titles)}</tr>"
+
+
+def table_by_part(cells: list[list[Inline]], handout: Handout) -> str:
+    """A row for each question, and a column for each letter."""
+    header = [f"({part[-1]})" for part in max(handout.parts, key=len)]
+    rows = [[handout.heading(n), *row, *[""] * (len(header) - len(row))] for n, row in enumerate(cells, 1)]
+    return Document(Table(["", *header], rows)).html()
 
 
 def feedback_page(script: Script, handout: Handout) -> str:
@@ -96,9 +104,7 @@ def printed_versions(handout: Handout, count: int) -> tuple[str, str]:
         questions = [_printed(handout.heading(number), task) for number, task in enumerate(tasks, 1)]
         blanks = tag("p", _("Name: ____________________   Student ID: ____________________"))
         papers.append(f'<div class="paper">{tag("h1", title)}{blanks}{"".join(questions)}</div>')
-        steps = [step for task in tasks for step in task.steps]
-        rows = [[part, _key_answer(step)] for part, step in zip(handout.all_parts, steps, strict=True)]
-        table = Document(Table([_("Part"), _("Answer")], rows)).html()
+        table = table_by_part([[_key_answer(step) for step in task.steps] for task in tasks], handout)
         keys.append(
             f'<div class="paper">{tag("h1", _("Answer key: {title}").format(title=title))}{table}</div>'
         )
@@ -112,4 +118,4 @@ def _printed(heading: str, task: Task) -> str:
 
 def _key_answer(step: Step) -> Inline:
     question = step.question
-    return with_decimal(question.answer) if isinstance(question.form, Number) else question.answer_text
+    return compact(question.answer) if isinstance(question.form, Number) else question.answer_text

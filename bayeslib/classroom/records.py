@@ -10,7 +10,7 @@ FORMAT = 1
 MIME = "application/vnd.bayeslib.record+json"
 LONGEST_ID = 64
 ID_ITEM = "id"
-_TYPED_ID = re.compile(r"""^student_id[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(\d[^#\n]*))""", re.MULTILINE)
+_TYPED_ID = re.compile(r"""^student_id ?= ?(?:"([^"\n]*)"|'([^'\n]*)'|(\d[^;\n]*)) ?(?:;|$)""", re.MULTILINE)
 
 
 class NewerFormat(ValueError):
@@ -66,10 +66,10 @@ def plain_id(typed: str) -> str:
 def typed_id(source: str) -> str:
     """The ID that a cell's text gives to `student_id`, read without running it.
 
-    >>> typed_id('student_id = "s 17"'), typed_id("student_id = 2031  # mine"), typed_id("x = 1")
-    ('S17', '2031', '')
+    >>> [typed_id(f"student_id = {code}") for code in ('"s 17"', "2031  # mine", '"s" + digits')]
+    ['S17', '2031', '']
     """
-    found = _TYPED_ID.findall(source)
+    found = _TYPED_ID.findall(code_in(source))
     return plain_id("".join(found[-1])[: 4 * LONGEST_ID]) if found else ""
 
 

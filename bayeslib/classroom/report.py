@@ -9,7 +9,7 @@ from urllib.parse import quote
 from bayeslib.classroom.gradebook import Entry
 from bayeslib.classroom.handout import Handout
 from bayeslib.classroom.marking import Script
-from bayeslib.classroom.pages import header_row, page, tag
+from bayeslib.classroom.pages import header_row, page, table_by_part, tag
 from bayeslib.language import _, listing
 from bayeslib.presentation.document import Document, Table
 from bayeslib.study.mistakes import MISTAKES
@@ -41,6 +41,7 @@ def class_report(entries: list[Entry], tally: Tally, others: list[str], handout:
     fragments = [tag("h1", title), tag("p", headline(entries))]
     if totals:
         averages = _("The mean is {mean:.1f} and the median {median:g}, out of {most}.")
+        shares = {part: f"{tally.passed[part] / len(totals):.0%}" for part in handout.all_parts}
         fragments += [
             tag("h2", _("Scores")),
             tag("p", averages.format(mean=mean(totals), median=median(totals), most=most)),
@@ -48,7 +49,7 @@ def class_report(entries: list[Entry], tally: Tally, others: list[str], handout:
             tag("h2", _("Commonest mistakes")),
             _mistakes(tally, handout).html(),
             tag("h2", _("Share of graded notebooks with each part right")),
-            _parts(tally, len(totals), handout).html(),
+            table_by_part([[shares[part] for part in parts] for parts in handout.parts], handout),
         ]
     if flagged := [entry for entry in entries if entry.findings]:
         fragments += [tag("h2", _("Needs your attention")), _attention(flagged)]
@@ -99,16 +100,6 @@ def _mistakes(tally: Tally, handout: Handout) -> Document:
     if not rows:
         return Document(_("No answer matched a known mistake."))
     return Document(Table([_("Mistake"), _("Notebooks"), _("Parts"), _("Lesson")], rows))
-
-
-def _parts(tally: Tally, graded: int, handout: Handout) -> Document:
-    letters = [part[-1] for part in max(handout.parts, key=len)]
-    rows = [
-        [handout.heading(number), *(f"{tally.passed[part] / graded:.0%}" for part in parts)]
-        + [""] * (len(letters) - len(parts))
-        for number, parts in enumerate(handout.parts, 1)
-    ]
-    return Document(Table(["", *(f"({letter})" for letter in letters)], rows))
 
 
 def _attention(entries: list[Entry]) -> str:

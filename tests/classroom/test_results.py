@@ -9,11 +9,13 @@ from html.parser import HTMLParser
 
 import pytest
 from classroom.students import LEUKEMIA, RIGHT, Student, assign, grade
+from latex2mathml.converter import convert
 
 from bayeslib import language
 from bayeslib.classroom import grading
 from bayeslib.commands import grade as command
 from bayeslib.commands import main
+from bayeslib.presentation.document import Document, Math
 
 
 def contents(folder):
@@ -260,3 +262,16 @@ def test_wrong_arguments_are_named(handout, tmp_path, inbox, out, capsys):
     assert "unpack it first" in refusal(capsys, handout, tmp_path / "all.zip", "--out", out)
     assert "no notebook" in refusal(capsys, handout, inbox, "--out", out)
     assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\frac{12}{11} \approx 1.091",
+        r"x_{1}^{2} + 3^2 \sqrt[3]{99999.1}",
+        r"\left\{ 1.5 \times 10^{-7}\right\}",
+    ],
+)
+def test_numerals_go_back_where_they_belong_in_mathml(latex):
+    whole = convert(r"\displaystyle " + latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    assert Document(Math(latex, "")).html() == f"<p>{whole}</p>"
