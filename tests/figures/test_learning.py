@@ -41,7 +41,7 @@ def test_wrong_verdicts_stand_at_their_claimed_chance_of_error():
 
 
 @pytest.mark.parametrize(
-    ("miss", "cut", "misses", "alarms"), [(1, "0.500", 3, 1), (6, "0.143", 2, 2), (1000, "0.001", 1, 3)]
+    ("miss", "cut", "misses", "alarms"), [(0.6, "0.625", 3, 0), (6, "0.143", 2, 2), (600, "0.002", 1, 3)]
 )
 def test_a_costlier_miss_trades_misses_for_false_alarms(miss, cut, misses, alarms):
     frame = figures.explore_miss(POSTERIORS, TRUTH).set(miss=miss)

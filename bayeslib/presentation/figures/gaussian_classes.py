@@ -34,6 +34,7 @@ def _mark_patient(ax: Axes, patient: Sequence[float]) -> None:
 
 
 def _legend(figure: Picture, ax: Axes) -> None:
+    figure.set_layout_engine("compressed")  # With equal scales, the usual layout can cut off the titles.
     handles, names = ax.get_legend_handles_labels()
     figure.legend(handles, names, loc="outside lower center", ncols=len(names))
 
@@ -55,7 +56,7 @@ def clouds() -> Picture:
 @course_style()
 def two_rulers(problem: Problem, patient: Sequence[float]) -> Picture:
     """The points that are as far from each mean as the patient is, by two measures of distance."""
-    figure, axes = new_figure(1, 2, height=4.1, sharey=True)
+    figure, axes = new_figure(1, 2, height=3.8, sharey=True)
     _frame(axes, (-4.5, 5.5), (-4.8, 4.8))
     titles = _("Ordinary distance"), _("Mahalanobis distance")
     for ax, title in zip(axes, titles, strict=True):

@@ -168,5 +168,5 @@ def explore_miss(posteriors: Posteriors | None = None, is_malignant: np.ndarray 
         )
 
     return Explorer(
-        figure, draw, miss=Slider(_("Loss for a miss, λ₁₂"), 1, 1000, value=6, format=".1f", log=True)
+        figure, draw, miss=Slider(_("Loss for a miss, λ₁₂"), 0.6, 600, value=6, format=".1f", log=True)
     )
