@@ -11,6 +11,7 @@ DEFAULT_FOLDER = "bayes-course"
 JUPYTER_DEFAULTS = {
     "ServerApp.allow_root": "True",  # A container often has no other user.
     "ContentsManager.pre_save_hook": "bayeslib.commands.stills.before_saving",
+    "ServerApp.kernel_websocket_connection_class": "bayeslib.commands.prompt_socket.PromptConnection",
     # These three would use the network.
     "LabApp.news_url": "None",
     "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
