@@ -30,7 +30,7 @@ class Record:
     item: str
     answer: str | None
     source: str
-    time: int
+    time: int | float
 
     def data(self) -> dict[str, Any]:
         return {"format": FORMAT, **asdict(self)}
@@ -38,7 +38,7 @@ class Record:
 
 def read_record(data: object) -> Record:
     """The record in untrusted data. Other keys, such as a score that someone added, are ignored."""
-    if not isinstance(data, dict) or not isinstance(data.get("format"), int):
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int | float):
         raise ValueError("format")
     if data["format"] > FORMAT:
         raise NewerFormat
