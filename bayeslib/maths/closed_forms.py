@@ -7,7 +7,7 @@ solvers can hang, so only quadratics and the integrals of a first calculus cours
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -15,6 +15,7 @@ from bayeslib.maths.likelihoods import x
 from bayeslib.maths.numbers import sign
 
 DIGITS = 40
+ENDLESS = (-sp.oo, sp.oo)  # quicker to test for than is_infinite, which reasons about the whole expression
 
 
 class Term(NamedTuple):
@@ -33,6 +34,36 @@ class Unknown(sp.Dummy):
 def place(point: sp.Expr) -> sp.Expr:
     """Where a point lies, as a decimal precise enough to put points in order."""
     return point.xreplace({unknown: unknown.roughly for unknown in point.free_symbols}).evalf(DIGITS)
+
+
+class HeldExp(sp.Function):
+    """An exponential that SymPy leaves as it is."""
+
+    is_positive = True
+
+    def _eval_evalf(self, prec: int) -> sp.Expr:
+        return sp.exp(self.args[0].evalf(prec // 3 + 15))
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"exp({printer._print(self.args[0])})"
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        shown = f"e^{{{printer._print(self.args[0])}}}"
+        return f"{{{shown}}}^{{{exp}}}" if exp else shown
+
+
+def exponential(power: sp.Expr) -> sp.Expr:
+    """exp(power). SymPy would turn exp(p/q · ln 2) into a q-th root, which takes hours for a large q."""
+    if power.has(sp.log):
+        power = power.expand(power_exp=False, log=False)
+    shares = [term.as_coeff_Mul(rational=True)[0] for term in sp.Add.make_args(power) if term.has(sp.log)]
+    return (HeldExp if any(max(abs(share.p), share.q) > 1000 for share in shares) else sp.exp)(power)
+
+
+def logarithm(value: sp.Expr) -> sp.Expr:
+    """The logarithm of a positive product, as a sum over its factors."""
+    parts = [(base * sign(base), power) for base, power in (f.as_base_exp() for f in sp.Mul.make_args(value))]
+    return sp.Add(*(power * (sp.expand_log(sp.log(b)) if b.is_Rational else sp.log(b)) for b, power in parts))
 
 
 def terms_of(expression: sp.Expr) -> list[Term]:
@@ -77,7 +108,11 @@ def polynomial_roots(by_power: Sequence[sp.Expr]) -> list[sp.Expr] | None:
     if len(lower) == 2:
         centre = -lower[1] / 2
         square = sp.expand_mul(centre**2 - lower[0])
-        return [centre - sp.sqrt(square), centre + sp.sqrt(square)] if sign(square) == 1 else []
+        if sign(square) != 1:
+            return []
+        far = centre + (sign(centre) or 1) * sp.sqrt(square)
+        # With exponentials inside, subtracting to get the other root can cancel hundreds of digits.
+        return [far, lower[0] / far if square.has(sp.exp) else 2 * centre - far]
     if not all(value.is_Rational for value in lower):
         return None
     polynomial = sp.Poly([one, *reversed(lower)], x).sqf_part()
@@ -131,7 +166,7 @@ def _exponential_roots(constants: dict[tuple[sp.Expr, ...], sp.Expr]) -> list[sp
     if values is None:
         return None
     step = [value / split for value in gaps[0]]
-    roots = [polynomial_roots([-sp.expand_log(sp.log(u), force=True), *step]) for u in values if sign(u) == 1]
+    roots = [polynomial_roots([-logarithm(u), *step]) for u in values if sign(u) == 1]
     return None if None in roots else [root for found in roots for root in found or ()]
 
 
@@ -158,30 +193,24 @@ def antiderivative(term: Term) -> Callable[[sp.Expr], sp.Expr] | None:
         remainder[max(n - 1, 0)] -= n * share
 
     def integral(end: sp.Expr) -> sp.Expr:
-        if end.is_infinite:
-            value = (
-                sp.oo * sign(powers[1] * outside.subs(x, 1)) * sp.sign(end)
-                if len(slope) == 1 and sign(powers[1]) == sp.sign(end)
-                else sp.S.Zero
-            )
+        if outside == 0:
+            value = sp.S.Zero
+        elif end not in ENDLESS:
+            value = outside.xreplace({x: end}) * exponential(exponent.xreplace({x: end}))
         else:
-            value = (
-                outside.xreplace({x: end}) * sp.exp(sp.expand(exponent.xreplace({x: end})))
-                if outside
-                else outside
-            )
+            value = end if len(slope) == 1 and sign(slope[0]) == sp.sign(end) else sp.S.Zero
         if len(slope) == 1 or remainder[0] == 0:
             return value
         width, centre = 1 / sp.sqrt(-powers[2]), -powers[1] / (2 * powers[2])
         area = remainder[0] * sp.exp(powers[0] + powers[1] * centre / 2) * sp.sqrt(sp.pi) * width
-        return value + area * _normal_share_below((end - centre) / width)
+        return value + area * _normal_share_below(end if end in ENDLESS else (end - centre) / width)
 
     return integral
 
 
 def _normal_share_below(z: sp.Expr) -> sp.Expr:
     """Φ(z√2), written with the smaller tail so that a far tail keeps its digits."""
-    if z.is_infinite or not place(z):
+    if z in ENDLESS or not place(z):
         return (1 + sp.erf(z)) / 2
     if place(z) < 0:
         return sp.erfc(sp.expand_mul(-z), evaluate=z.has(sp.Float)) / 2

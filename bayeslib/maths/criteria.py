@@ -150,9 +150,7 @@ def _balance(problem: Problem, excess: Excess) -> tuple[Rule, sp.Expr]:
             (a, b) for a, b in zip(closed.intervals, closed.intervals[1:], strict=False) if a.high == point
         )
         values = [each.at((point,)) for each in problem.likelihoods.values()]
-        return closed, sp.powsimp(
-            _odds_of_tie(problem, before.best_actions[0], after.best_actions[0], values).expand()
-        )
+        return closed, settled(_odds_of_tie(problem, before.best_actions[0], after.best_actions[0], values))
     return rule, odds
 
 

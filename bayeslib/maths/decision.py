@@ -15,6 +15,8 @@ from bayeslib.maths.results import ByName, Label, ShowsWorking
 if TYPE_CHECKING:
     from bayeslib.maths.problem import Problem
 
+MOST_CLOSED_FORMS = 50  # classes; each closed-form posterior holds a term for every class
+
 
 def _total(terms: Sequence[Any]) -> Any:
     # SymPy adds a long list in one pass, where sum() would take quadratic time.
@@ -114,9 +116,14 @@ class Decision(ShowsWorking):
     @cached_property
     def posteriors(self) -> ByName[sp.Expr]:
         # Measuring against the likeliest class cancels common factors, such as a normal density's √(2π).
-        unit = self._joint[self._likeliest]
-        relative = [value / unit for value in self.likelihoods.values()]
-        return self._by_class(bayes_formula(self.problem.priors.values(), relative)[2])
+        likeliest = self.problem.classes[self._likeliest]
+        priors, likelihoods = (
+            [value / column[likeliest] for value in column.values()]
+            for column in (self.problem.priors, self.likelihoods)
+        )
+        if len(priors) > MOST_CLOSED_FORMS:
+            likelihoods = [value if value.is_Rational else value.evalf() for value in likelihoods]
+        return self._by_class(bayes_formula(priors, likelihoods)[2])
 
     @cached_property
     def risks(self) -> ByName[sp.Expr]:

@@ -9,10 +9,19 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _, listing
-from bayeslib.maths.closed_forms import DIGITS, Term, antiderivative, closed_roots, place, terms_of
+from bayeslib.maths.closed_forms import (
+    DIGITS,
+    ENDLESS,
+    Term,
+    antiderivative,
+    closed_roots,
+    exponential,
+    place,
+    terms_of,
+)
 from bayeslib.maths.likelihoods import CONTINUOUS, Likelihood, x
 from bayeslib.maths.normal import Normal
-from bayeslib.maths.numbers import with_floats_read
+from bayeslib.maths.numbers import exact, with_floats_read
 
 # Distances from a peak or a jump at which a density is sampled, so that no scale is overlooked.
 OFFSETS = np.concatenate([-np.logspace(12, -12, 193), [0], np.logspace(-12, 12, 193)])
@@ -31,7 +40,7 @@ class Piece(NamedTuple):
 def point_between(low: sp.Expr, high: sp.Expr, step: sp.Expr = sp.S.One) -> sp.Expr:
     """A rational point strictly inside; off centre, since curves tend to touch in the middle."""
     share = sp.Rational(408, 985)
-    start, end = (point if point.is_infinite else sp.Rational(place(point)) for point in (low, high))
+    start, end = (point if point in ENDLESS else sp.Rational(place(point)) for point in (low, high))
     if start.is_infinite:
         return (0 if end.is_infinite else end) - step * share
     return start + share * (step if end.is_infinite else end - start)
@@ -87,8 +96,9 @@ class Formula(Density):
 
     def _require_density(self) -> None:
         size, signs = self._signed_log(self.grid)
-        invalid = np.isnan(size) | ((signs < 0) & (size > np.nanmax(size, initial=-np.inf) - 20))
-        if (invalid := invalid & ~np.isin(self.grid, np.array(self.cuts, float))).any():
+        invalid = (np.isnan(size) | (signs < 0)) & ~np.isin(self.grid, np.array(self.cuts, float))
+        # Next to a zero of the density, rounding alone can make it slightly negative.
+        if (invalid & ~(size < np.nanmax(size) - 20)).any():
             message = _(
                 "The density is negative or undefined at x = {x:.4g}. "
                 "Say where it holds, with sympy.Piecewise."
@@ -140,7 +150,11 @@ class Formula(Density):
         return next(piece.terms for piece in self.pieces if place(point) < place(piece.high))
 
     def at(self, point: tuple[Any, ...]) -> sp.Expr:
-        return _substituted(self.formula, point[0])
+        where, formula = {x: exact(point[0], "x")}, self.formula
+        if not where[x].is_Number:
+            formula = formula.xreplace({e: exponential(e.exp.xreplace(where)) for e in formula.atoms(sp.exp)})
+        # Only subs skips the cases of a Piecewise that do not apply, and it is slower.
+        return formula.subs(where) if formula.has(sp.Piecewise) else formula.xreplace(where)
 
     def log_expression(self, symbols: Sequence[sp.Symbol]) -> sp.Expr:
         folded = sp.piecewise_fold(self.formula)
@@ -215,11 +229,6 @@ class Formula(Density):
         with np.errstate(all="ignore"):
             found = tanhsinh(lambda points: np.exp(self.log_at([points])), ends[:-1], ends[1:], maxlevel=4)
         return sp.Float(np.nansum(found.integral))
-
-
-def _substituted(formula: sp.Expr, value: sp.Expr) -> sp.Expr:
-    """The formula at a point, without evaluating the cases that do not apply there."""
-    return formula.subs(x, value) if formula.has(sp.Piecewise) else formula.xreplace({x: value})
 
 
 @lru_cache(maxsize=1024)

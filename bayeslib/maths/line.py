@@ -7,7 +7,7 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths.closed_forms import DIGITS, Term, closed_roots, place
+from bayeslib.maths.closed_forms import DIGITS, ENDLESS, Term, closed_roots, place
 from bayeslib.maths.decision import best_actions, weighted
 from bayeslib.maths.densities import Density, as_density, point_between
 from bayeslib.maths.numbers import settled, sign
@@ -31,7 +31,7 @@ def line_rule(problem: Problem) -> Rule:
             if last and last.high == stretch.low and last.best_actions == stretch.best_actions:
                 stretch = stretch._replace(low=stretches.pop().low)
             stretches.append(stretch)
-    searched = (min(walk.searched), max(walk.searched)) if walk.searched else None
+    searched = (float(min(walk.searched)), float(max(walk.searched))) if walk.searched else None
     return rule_from_stretches(problem, stretches, searched)
 
 
@@ -83,7 +83,7 @@ def _regions(problem: Problem, stretches: Sequence[Stretch]) -> ByName[sp.Set]:
     }
     parts: dict[Label, list[sp.Set]] = {action: [] for action in problem.actions}
     for low, high, (action,) in runs:
-        is_open = [sp.S(end.is_infinite is True or owners.get(end, action) != action) for end in (low, high)]
+        is_open = [sp.S(end in ENDLESS or owners.get(end, action) != action) for end in (low, high)]
         # The ends are known to be in order, and SymPy is slow to check that again.
         parts[action].append(sp.Basic.__new__(sp.Interval, low, high, *is_open))
     return ByName(

@@ -8,6 +8,7 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _
+from bayeslib.maths.closed_forms import exponential
 from bayeslib.maths.likelihoods import CONTINUOUS, Independent, Likelihood
 from bayeslib.maths.numbers import exact
 
@@ -150,7 +151,7 @@ class Normal(Likelihood):
             # SymPy's floats have no smallest exponent, so a far tail does not underflow.
             return sp.exp(sp.Float(self.log_at(np.array(values, float)[:, None])[0]))
         scale = (2 * sp.pi) ** sp.Rational(self.dimension, 2) * sp.sqrt(self.determinant)
-        return sp.exp(-self.squared_distance(values) / 2) / scale
+        return exponential(-self.squared_distance(values) / 2) / scale
 
     def log_expression(self, symbols: Sequence[sp.Symbol]) -> sp.Expr:
         constant = -(self.dimension * sp.log(2 * sp.pi) + sp.log(self.determinant)) / 2

@@ -114,12 +114,17 @@ def excess_over_one(probabilities: Iterable[sp.Expr]) -> sp.Expr:
     return excess if excess.is_number and abs(excess.evalf(chop=True)) > SUM_TOLERANCE else sp.S.Zero
 
 
+def _factored(value: sp.Expr) -> sp.Expr:
+    # SymPy would factor exp(1001x/3) as a polynomial of degree 1001.
+    return sp.factor_terms(value) if value.has(sp.exp) else sp.factor(value)
+
+
 def sign(value: sp.Expr) -> int | None:
     """-1, 0 or 1, or None if it depends on the values of symbols."""
     if value.is_Rational:
         return (value.p > 0) - (value.p < 0)
     if value.free_symbols:
-        value = sp.factor(value)
+        value = _factored(value)
         return 0 if value.is_zero else 1 if value.is_positive else -1 if value.is_negative else None
     try:
         near = value.evalf(5, strict=True)
@@ -133,5 +138,8 @@ def settled(value: sp.Expr) -> sp.Expr:
     if value.is_Rational:
         return value
     if value.free_symbols:
-        return sp.factor(value)
-    return value.evalf() if value.has(sp.Float) else value
+        return _factored(value)
+    if value.has(sp.Float):
+        return value.evalf()
+    has_only_surds = not value.has(sp.Function, sp.NumberSymbol) and len(value.atoms(sp.Pow)) < 6
+    return sp.expand(sp.radsimp(sp.expand(value))) if has_only_surds else value

@@ -187,7 +187,11 @@ def _read_feature(value: Any, outcomes: Mapping[Label, Label] | None, what: str)
         return exact(value, what)
     with suppress(KeyError, TypeError):
         return outcomes[value]
-    alike = [outcome for outcome in outcomes if _meaning(outcome) == _meaning(value)]
+    alike = [
+        outcome
+        for outcome in outcomes
+        if spelling(outcome) == spelling(value) or _meaning(outcome) == _meaning(value)
+    ]
     if len(alike) != 1:
         message = _("{what} is {value!r:.60}, which no table lists. The outcomes are {outcomes}.")
         raise ValueError(message.format(what=what, value=value, outcomes=listing(map(repr, outcomes))))

@@ -11,15 +11,18 @@ from bayeslib.maths.numbers import settled, sign
 from bayeslib.maths.results import Label
 from bayeslib.presentation.document import Document, Heading, Inline, Strong, Table, sentence
 from bayeslib.presentation.notation import (
+    SHORT_FORM,
     Math,
+    compact,
     decimal,
     equals,
     factor,
     formula,
     fraction,
+    is_readable,
+    is_short,
     joined,
     number,
-    with_decimal,
 )
 from bayeslib.presentation.problem_working import (
     MOST_SHOWN,
@@ -34,12 +37,11 @@ from bayeslib.presentation.problem_working import (
 )
 
 MOST_TERMS = 6
-LONGEST_TERM = 24  # characters; a longer value goes into a sum as its decimal
 
 
 def _brief(value: sp.Expr) -> Math:
-    shown = factor(value)
-    return shown if len(shown.plain) <= LONGEST_TERM or value.free_symbols else decimal(value)
+    """A value put into a formula: a fraction as it is, a closed form as its decimal."""
+    return factor(value if value.free_symbols or value.is_Rational else value.evalf())
 
 
 def sum_of_products(left: Sequence[sp.Expr], right: Sequence[sp.Expr]) -> Math:
@@ -63,7 +65,7 @@ def explain_decision(decision: Decision) -> Document:
     classes = _largest(decision.joint)
     rows = [
         [class_label(problem, cls)]
-        + [with_decimal(column[cls]) for column in (problem.priors, decision.likelihoods, decision.joint)]
+        + [compact(column[cls]) for column in (problem.priors, decision.likelihoods, decision.joint)]
         for cls in classes
     ]
     header = [_("class"), sentence(_("prior $P(ω)$")), formula(f"{p}(x|ω)"), formula(f"{p}(x|ω) P(ω)")]
@@ -95,10 +97,10 @@ def _posterior(decision: Decision, cls: Label) -> Math:
     p, w = letter(decision.problem), omega(decision.problem, cls)
     general = fraction(formula(f"{p}(x|{w}) P({w})"), formula(f"{p}(x)"))
     values = [_brief(decision.joint[cls]), _brief(decision.evidence)]
-    if all(value.is_Rational for value in (decision.joint[cls], decision.evidence)):
+    if all(value.is_Rational and is_readable(value) for value in (decision.joint[cls], decision.evidence)):
         values = [
-            Math(value.plain if "e" not in value.plain else value.latex, value.plain) for value in values
-        ]
+            Math(value.plain, value.plain) for value in values
+        ]  # a fraction of fractions is hard to read
     return equals(formula(f"P({w}|x) = {{}} = {{}}", general, fraction(*values)), decision.posteriors[cls])
 
 
@@ -129,10 +131,15 @@ def verdict(decision: Decision) -> Inline:
     if len(best) > 1:
         return sentence(_("A tie between {names}: their risks are equal, and each is optimal."), names=names)
     if problem.has_zero_one_loss:
-        message = _("Decide {name}: it has the largest posterior, {value}.")
-        return sentence(message, name=names, value=with_decimal(decision.posteriors[best[0]]))
-    message = _("Choose {name}: it has the least risk, {value}.")
-    return sentence(message, name=names, value=with_decimal(decision.risks[best[0]]))
+        message, value = (
+            _("Decide {name}: it has the largest posterior, {value}."),
+            decision.posteriors[best[0]],
+        )
+    else:
+        message, value = _("Choose {name}: it has the least risk, {value}."), decision.risks[best[0]]
+    return sentence(
+        message, name=names, value=formula("{}" if is_short(value, SHORT_FORM) else "≈ {}", compact(value))
+    )
 
 
 def _minus_log(value: sp.Expr) -> sp.Expr:
@@ -145,11 +152,7 @@ def _comparable(value: sp.Expr) -> Math:
     """A value beside an inequality sign, where its decimal must not read as part of the comparison."""
     if value.is_Rational or value.is_infinite or value.free_symbols:
         return number(value)
-    return (
-        decimal(value)
-        if len(number(value).plain) > LONGEST_TERM or value.is_Float
-        else formula("{} (≈ {})", value, decimal(value))
-    )
+    return formula("{} (≈ {})", value, decimal(value)) if is_short(value, SHORT_FORM) else decimal(value)
 
 
 def four_forms(decision: Decision) -> Document:

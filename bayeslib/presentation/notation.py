@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -11,6 +12,7 @@ from bayeslib.maths.numbers import sign
 
 SIGNIFICANT_DIGITS = 4
 LONGEST_FRACTION = 10**15
+SHORT_FORM = 24  # characters
 LARGEST_CLOSED_FORM = 70  # nodes; a reader takes nothing from a longer one
 
 _SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙᵣₑ", "0123456789ijknre", strict=True))
@@ -35,6 +37,7 @@ def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
+@lru_cache(maxsize=1024)
 def _to_latex(text: str) -> str:
     text = re.sub(r"Σ(?=[ᵢⱼₖ])", r"\\sum", text)
     text = re.sub(r"(?<![\\A-Za-z])(ln|exp|max|min)(?![A-Za-z])", r"\\\1 ", text)
@@ -95,8 +98,15 @@ def number(value: Any) -> Math:
     if value.is_Rational and is_readable(value):
         latex = rf"{'-' if value.p < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
         return Math(str(value) if value.q == 1 else latex, str(value))
-    if isinstance(value, sp.Expr) and not is_readable(value):
+    if isinstance(value, sp.Eq):
+        return formula("{} = {}", *value.args)
+    if isinstance(value, sp.Expr) and not value.is_Matrix and not is_readable(value):
         return decimal(value)
+    return _printed(value)
+
+
+@lru_cache(maxsize=1024)
+def _printed(value: sp.Basic) -> Math:
     value = _in_normal_terms(value).xreplace(
         {f: sp.Float(f, SIGNIFICANT_DIGITS) for f in value.atoms(sp.Float)}
     )
@@ -108,8 +118,10 @@ def number(value: Any) -> Math:
         ("oo", "∞"),
         ("pi", "π"),
         ("sqrt", "√"),
+        ("E", "e"),
     ):
         plain = re.sub(rf"\b{name}\b", symbol, plain)
+    plain = re.sub(r"√\((\d+|π)\)", r"√\1", plain)
     return Math(sp.latex(value, ln_notation=True, inv_trig_style="full"), plain)
 
 
@@ -125,12 +137,13 @@ def _in_normal_terms(value: sp.Basic) -> sp.Basic:
         return value
     root = sp.sqrt(2)
     value = value.replace(sp.erfinv, lambda z: Phi_inverse((1 + z) / 2) / root)
-    value = value.replace(sp.erfc, lambda z: 2 * _NORMAL_CDF(sp.expand_mul(-z * root)))
+    value = value.replace(sp.erfc, lambda z: 2 - 2 * _NORMAL_CDF(sp.expand_mul(z * root)))
     return value.replace(sp.erf, lambda z: 2 * _NORMAL_CDF(sp.expand_mul(z * root)) - 1)
 
 
+@lru_cache(maxsize=2048, typed=True)
 def decimal(value: Any, digits: int = SIGNIFICANT_DIGITS) -> Math:
-    """The value to a few significant digits, and never rounded to a whole number that it only nears."""
+    """The value to a few significant digits, with more for a probability that is nearly 1."""
     value = sp.sympify(value, strict=True)
     near = value.evalf(20)
     if not near.is_Float or not near or near._prec == 1:  # SymPy's mark of a sum that cancelled entirely
@@ -147,6 +160,7 @@ def decimal(value: Any, digits: int = SIGNIFICANT_DIGITS) -> Math:
     return Math(rf"{mantissa} \times 10^{{{int(power)}}}", f"{mantissa}e{int(power)}")
 
 
+@lru_cache(maxsize=2048, typed=True)
 def with_decimal(value: Any) -> Math:
     """The exact value and then its decimal, as in 5/9 ≈ 0.5556."""
     value = sp.sympify(value, strict=True)
@@ -157,9 +171,19 @@ def with_decimal(value: Any) -> Math:
     return formula("{} = {}" if is_equal else "{} ≈ {}", value, near)
 
 
-def equals(left: Math, value: Any) -> Math:
-    """``left = value``, or ``left ≈ value`` if only a decimal is shown."""
+def is_short(value: sp.Expr, longest: int) -> bool:
+    """Whether the exact value is worth showing where about `longest` characters fit."""
+    return is_readable(value) and (
+        value.is_Rational or not value.is_number or len(number(value).plain) <= longest
+    )
+
+
+def compact(value: Any, longest: int = SHORT_FORM) -> Math:
+    """The exact value with its decimal, or the decimal alone if the closed form is long."""
     value = sp.sympify(value, strict=True)
-    if number(value) == left:
-        return with_decimal(value)
-    return formula("{} = {}" if is_readable(value) else "{} ≈ {}", left, with_decimal(value))
+    return with_decimal(value) if is_short(value, longest) else decimal(value)
+
+
+def equals(left: Math, value: sp.Expr, longest: int = SHORT_FORM) -> Math:
+    """``left = value``, or ``left ≈ value`` if only a decimal is shown."""
+    return formula("{} = {}" if is_short(value, longest) else "{} ≈ {}", left, compact(value, longest))

@@ -6,8 +6,9 @@ from itertools import pairwise
 import sympy as sp
 
 from bayeslib.language import _
+from bayeslib.maths.closed_forms import Term
 from bayeslib.maths.decision import conditional_risks, weighted
-from bayeslib.maths.densities import Formula, as_density
+from bayeslib.maths.densities import as_density
 from bayeslib.maths.likelihoods import CONTINUOUS
 from bayeslib.maths.numbers import settled
 from bayeslib.maths.outcomes import outcomes_of
@@ -16,6 +17,7 @@ from bayeslib.presentation.decision_working import sum_of_products
 from bayeslib.presentation.document import Document, Heading, Inline, Strong, Table, sentence
 from bayeslib.presentation.notation import (
     Math,
+    compact,
     decimal,
     equals,
     formula,
@@ -41,18 +43,7 @@ MOST_FEATURES = 4  # in a boundary equation that is written out
 
 
 def _value(value: sp.Expr) -> Math:
-    value = sp.S(value)
-    return (
-        with_decimal(value)
-        if value.free_symbols or len(number(value).plain) <= LONGEST_FORM
-        else decimal(value)
-    )
-
-
-def _result(left: Math, value: sp.Expr) -> Math:
-    if value.is_Rational or value.free_symbols:
-        return equals(left, value)
-    return formula("{} ≈ {}", left, decimal(value))
+    return compact(value, LONGEST_FORM)
 
 
 def explain_rule(rule: Rule) -> Document:
@@ -70,13 +61,11 @@ def _criterion(rule: Rule) -> Iterator[Inline]:
     if rule.criterion == "neyman_pearson":
         message = _(
             "Neyman–Pearson: miss as little as possible, "
-            "while {name} is wrongly rejected with probability at most {alpha}."
+            "while {name} raises a false alarm with probability at most {alpha}."
         )
         yield sentence(message, name=class_label(problem, rule.null), alpha=with_decimal(rule.alpha))
     elif rule.criterion == "minimax":
-        priors = series(
-            [formula(f"P({omega(problem, c)}) = {{}}", _value(v)) for c, v in rule.priors.items()]
-        )
+        priors = series([equals(formula(f"P({omega(problem, c)})"), v) for c, v in rule.priors.items()])
         yield sentence(_("Minimax: the Bayes rule for the least favourable priors, {priors}."), priors=priors)
     elif problem.has_zero_one_loss:
         yield sentence(
@@ -92,7 +81,7 @@ def _criterion(rule: Rule) -> Iterator[Inline]:
     except ValueError:  # not a choice between two actions
         return
     ratio = fraction(formula(f"{p}(x|ω₁)"), formula(f"{p}(x|ω₂)"))
-    test = formula("l(x) = {} > θ = {}", ratio, _value(threshold))
+    test = equals(formula("l(x) = {} > θ", ratio), threshold)
     yield sentence(
         _("That is, choose {name} when {test}."), name=action_label(problem, problem.sides()[0]), test=test
     )
@@ -100,13 +89,23 @@ def _criterion(rule: Rule) -> Iterator[Inline]:
 
 def _line_regions(rule: Rule) -> Document:
     problem, shown = rule.problem, rule.intervals[:MOST_SHOWN]
-    lines = []
+    digits = _digits_to_tell_apart([end for stretch in shown for end in stretch[:2]])
+    roots: dict[Inline, list[Inline]] = {}
     for before, after in pairwise(shown):
-        if before.high == after.low and before.best_actions[0] != after.best_actions[0]:
-            lines.append(_crossing(rule, before, after))
+        if (point := before.high) == after.low and before.best_actions[0] != after.best_actions[0]:
+            root = (
+                equals(formula("x"), point, 2 * LONGEST_FORM)
+                if is_readable(point)
+                else formula("x ≈ {}", decimal(point, digits))
+            )
+            roots.setdefault(_reason(rule, before, after), []).append(root)
+    lines = [line for reason, found in roots.items() for line in (reason, *found)]
     rows: list[list[Inline]] = []
     for low, high, best in shown:
-        ends = [number(end) if end.is_Rational else decimal(end) for end in (low, high)]
+        ends = [
+            number(end) if end.is_Rational and is_readable(end) else decimal(end, digits)
+            for end in (low, high)
+        ]
         choice: Inline = Strong(action_label(problem, best[0]))
         if len(best) > 1:
             others = series([action_label(problem, action) for action in best[1:]])
@@ -120,41 +119,42 @@ def _line_regions(rule: Rule) -> Document:
     )
 
 
-def _crossing(rule: Rule, before: Stretch, after: Stretch) -> Inline:
-    """How one boundary is found: the equation that holds there, and its root."""
+def _digits_to_tell_apart(points: list[sp.Expr]) -> int:
+    distinct = set(points)
+    return next((n for n in range(4, 15) if len({decimal(p, n - 1) for p in distinct}) == len(distinct)), 15)
+
+
+def _reason(rule: Rule, before: Stretch, after: Stretch) -> Inline:
+    """Why the action changes between two stretches: the equation that holds there."""
     problem, point = rule.problem, before.high
-    root = (
-        formula("x = {}", with_decimal(point)) if is_readable(point) else formula("x ≈ {}", decimal(point, 6))
-    )
     densities = [as_density(likelihood) for likelihood in problem.likelihoods.values()]
     if any(point in density.cuts for density in densities):
-        return sentence(_("{root}, where a density changes its form."), root=root)
-    if rule.criterion != "bayes":
-        message = _("{root}, where the false alarms reach their limit.")
-        return sentence(
-            message if rule.null is not None else _("{root}, where the two classes' risks are equal."),
-            root=root,
-        )
+        return _("A density starts, stops or changes its formula at")
+    if rule.criterion == "neyman_pearson":
+        return _("The false alarms reach their limit with a cut at")
+    if rule.criterion == "minimax":
+        return _("The two classes have equal risks with a cut at")
     a, b = sorted([before.best_actions[0], after.best_actions[0]], key=problem.actions.index)
     if problem.has_zero_one_loss:
-        equation = formula("p(x|{0}) P({0}) = p(x|{1}) P({1})".format(omega(problem, a), omega(problem, b)))
+        steps = [formula("p(x|{0}) P({0}) = p(x|{1}) P({1})".format(omega(problem, a), omega(problem, b)))]
     else:
-        equation = formula(f"R({alpha(problem, a)}|x) = R({alpha(problem, b)}|x)")
-    steps = [equation]
+        steps = [formula(f"R({alpha(problem, a)}|x) = R({alpha(problem, b)}|x)")]
     weights = [(problem.loss[b][c] - problem.loss[a][c]) * prior for c, prior in problem.priors.items()]
-    if is_readable(point) and all(isinstance(density, Formula) for density in densities):
-        parts = [
-            (w, density.terms_at(point) or [])
-            for w, density in zip(weights, densities, strict=True)
-            if w != 0
-        ]
-        left, right = (
-            sp.Add(*(abs(w) * r * sp.exp(q) for w, terms in parts if w * side > 0 for r, q in terms))
-            for side in (1, -1)
-        )
-        if len(parts) <= 3:
-            steps.append(formula("{} = {}", left, right))
-    return series([*(formula("{}", step) for step in steps), root], " ⇒ ")
+    parts = [(w, density.terms_at(point)) for w, density in zip(weights, densities, strict=True) if w != 0]
+    if len(parts) > 3 or any(terms is None for _weight, terms in parts):
+        return steps[0]
+    sides = [
+        [Term(abs(w) * r, q) for w, terms in parts if w * side > 0 for r, q in terms or ()]
+        for side in (1, -1)
+    ]
+    steps.append(formula("{} = {}", *(sp.Add(*(r * sp.exp(q) for r, q in side)) for side in sides)))
+    if (
+        list(map(len, sides)) == [1, 1]
+        and (gap := sp.expand(sides[0][0].exponent - sides[1][0].exponent)) != 0
+    ):
+        log_ratio = sp.expand_log(sp.log(sides[1][0].factor / sides[0][0].factor), force=True)
+        steps.append(formula("{} = {}", gap, settled(log_ratio)))
+    return series(steps, "  ⇒  ")
 
 
 def _equations(rule: Rule) -> Document:
@@ -235,19 +235,21 @@ def _confusion(rule: Rule) -> Document:
 def _totals(rule: Rule) -> Iterator[Heading | Math]:
     problem, priors = rule.problem, list(rule.priors.values())
 
-    def products(values: list[sp.Expr]) -> Math:
-        return sum_of_products(priors, [v if v.is_Rational or v.free_symbols else v.evalf() for v in values])
-
     if set(problem.actions) & set(problem.classes):
         yield Heading(_("Error rate"))
-        yield _result(
-            formula("P(e) = Σⱼ P(ωⱼ) P(e|ωⱼ) = {}", products(list(rule.class_errors.values()))),
+        yield equals(
+            formula(
+                "P(e) = Σⱼ P(ωⱼ) P(e|ωⱼ) = {}", sum_of_products(priors, list(rule.class_errors.values()))
+            ),
             rule.error_rate,
         )
     if not problem.has_zero_one_loss:
         yield Heading(_("Overall risk"))
-        yield _result(
-            formula("R = Σⱼ P(ωⱼ) Σᵢ λᵢⱼ P(αᵢ|ωⱼ) = {}", products(list(rule.class_risks.values()))), rule.risk
+        yield equals(
+            formula(
+                "R = Σⱼ P(ωⱼ) Σᵢ λᵢⱼ P(αᵢ|ωⱼ) = {}", sum_of_products(priors, list(rule.class_risks.values()))
+            ),
+            rule.risk,
         )
 
 
