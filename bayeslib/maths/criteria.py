@@ -40,25 +40,16 @@ Excess = Callable[[Rule], sp.Expr]
 
 def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
     problem.require_distributions()
-    level, sides, index = (
-        exact(alpha, "alpha"),
-        problem.sides(),
-        problem.classes.index(problem.require_class(null)),
-    )
+    level, index = exact(alpha, "alpha"), problem.classes.index(problem.require_class(null))
     if not (level.is_number and 0 <= level <= 1):
         message = _(
             'alpha is {value}, but it is a probability: give a number from 0 to 1, such as 0.05 or "5%".'
         )
         raise ValueError(message.format(value=alpha))
+    sides = problem.sides()
     keep, alarm = sides[index], sides[1 - index]
-    errors = {
-        action: {cls: int(side != cls) for cls in problem.classes}
-        for action, side in zip(sides, problem.classes, strict=True)
-    }
-    if set(sides) == set(problem.classes):
-        sides = problem.classes
-        keep, alarm, errors = null, sides[1 - index], None  # type: ignore[assignment]
-    test = Problem(problem.priors, problem.likelihoods, errors)
+    first, second = problem.classes
+    test = problem.replace(loss={sides[0]: {first: 0, second: 1}, sides[1]: {first: 1, second: 0}})
 
     def excess(rule: Rule) -> sp.Expr:
         return (rule.confusion[alarm][null] - level) * (-1) ** index

@@ -111,7 +111,8 @@ def _from_sympy(variable: sp.Expr) -> Likelihood:
         if not hasattr(table, "items"):
             raise ValueError(_("Give a number, not a symbol, for how many outcomes there are."))
         return Table({int(k) if k.is_Integer else str(k) if k.is_Symbol else k: p for k, p in table.items()})
-    source, distribution = sources[0], getattr(sources[0].pspace, "distribution", None)
+    source = sources[0]
+    distribution: Any = getattr(source.pspace, "distribution", None)
     if isinstance(distribution, stats.joint_rv_types.MultivariateNormalDistribution) and variable == source:
         return Normal(list(distribution.mu), cov=distribution.sigma.tolist())
     line = variable.xreplace({source: x})

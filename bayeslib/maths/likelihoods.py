@@ -169,7 +169,7 @@ def _read(given: Any) -> Likelihood:
         return given
     if hasattr(given, "items"):
         return Table(given)
-    if isinstance(given, list | tuple) or getattr(given, "shape", ()):
+    if isinstance(given, list | tuple) or getattr(given, "shape", None):
         raise ValueError(
             _(
                 "A list of numbers could mean several things. Write a table as {outcome: probability}, "

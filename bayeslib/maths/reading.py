@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import sympy as sp
@@ -127,6 +128,13 @@ def read_loss(given: Any, classes: Sequence[Label], numbered: bool) -> ByName[By
     return ByName(loss)
 
 
+def _refuse_misspelt(first: Set[Label], second: Set[Label]) -> None:
+    """An outcome spelt two ways would seem to rule out a class."""
+    only_first = {spelling(outcome): outcome for outcome in first - second}
+    for outcome in second - first:
+        _refuse_lookalikes([only_first.get(spelling(outcome), outcome), outcome])
+
+
 def known_outcomes(likelihoods: Iterable[Likelihood]) -> tuple[dict[Label, Label] | None, ...]:
     """For each feature, the outcomes that its tables list, or None if it takes any number."""
     by_class = [[part for part in each.factors() for kind in part.kinds] for each in likelihoods]
@@ -134,6 +142,8 @@ def known_outcomes(likelihoods: Iterable[Likelihood]) -> tuple[dict[Label, Label
     for parts in zip(*by_class, strict=True):
         tables = [part for part in parts if isinstance(part, Table)]
         outcomes = {outcome: outcome for table in tables for outcome in table.probabilities}
+        for first, second in pairwise(tables):
+            _refuse_misspelt(first.probabilities.keys(), second.probabilities.keys())
         found.append(outcomes if len(tables) == len(parts) else None)
     return tuple(found)
 

@@ -68,7 +68,12 @@ def explain_decision(decision: Decision) -> Document:
         + [compact(column[cls]) for column in (problem.priors, decision.likelihoods, decision.joint)]
         for cls in classes
     ]
-    header = [_("class"), sentence(_("prior $P(ω)$")), formula(f"{p}(x|ω)"), formula(f"{p}(x|ω) P(ω)")]
+    header: list[Inline] = [
+        _("class"),
+        sentence(_("prior $P(ω)$")),
+        formula(f"{p}(x|ω)"),
+        formula(f"{p}(x|ω) P(ω)"),
+    ]
     products = sum_of_products(list(decision.likelihoods.values()), list(problem.priors.values()))
     return Document(
         _observation(decision),
@@ -178,7 +183,7 @@ def four_forms(decision: Decision) -> Document:
         for column in (decision.posteriors, decision.joint)
     )
     lead = sign(joint[0] - joint[1])
-    relation, reverse = {1: "><", -1: "<>", 0: "==", None: "??"}[lead]
+    relation, reverse = {1: (">", "<"), -1: ("<", ">"), 0: ("=", "="), None: ("?", "?")}[lead]
     if problem.has_zero_one_loss:
         a, b, theta = "", "", fraction(formula("P(ω₂)"), formula("P(ω₁)"))
     else:
@@ -202,8 +207,12 @@ def four_forms(decision: Decision) -> Document:
             reverse,
         ),
     ]
-    header = [_("form"), sentence(_("choose {name} if"), name=action_label(problem, for_first)), _("here")]
-    rows = [
+    header: list[Inline] = [
+        _("form"),
+        sentence(_("choose {name} if"), name=action_label(problem, for_first)),
+        _("here"),
+    ]
+    rows: list[list[Inline]] = [
         [name, test, formula(f"{{}} {mark} {{}}", *map(_comparable, sides))]
         for name, test, sides, mark in forms
     ]

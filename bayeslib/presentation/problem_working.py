@@ -85,7 +85,7 @@ def loss_table(problem: Problem) -> Document:
     if problem.has_zero_one_loss:
         return Document(_("The loss is 0-1: every error costs the same."))
     classes, actions = problem.classes[:MOST_SHOWN], problem.actions[:MOST_SHOWN]
-    header = [
+    header: list[Inline] = [
         sentence(_("loss $λ$")),
         *(sentence(_("if {name}"), name=class_label(problem, c)) for c in classes),
     ]
@@ -97,7 +97,7 @@ def loss_table(problem: Problem) -> Document:
 
 def explain_problem(problem: Problem) -> Document:
     classes = problem.classes[:MOST_SHOWN]
-    header = [_("class"), sentence(_("prior $P(ω)$")), formula(f"{letter(problem)}(x|ω)")]
+    header: list[Inline] = [_("class"), sentence(_("prior $P(ω)$")), formula(f"{letter(problem)}(x|ω)")]
     rows = [
         [class_label(problem, c), number(problem.priors[c]), describe(problem.likelihoods[c])]
         for c in classes

@@ -199,7 +199,9 @@ def _outcome_regions(rule: Rule) -> Document:
             scores = [*values, values[0] / values[1] if values[1] != 0 else sp.oo]
         elif not problem.has_zero_one_loss:
             scores = conditional_risks((row.values() for row in problem.loss.values()), scores)
-        taken = [Strong(action_label(problem, a)) for a in problem.actions if outcome in rule.regions[a]]
+        taken: list[Inline] = [
+            Strong(action_label(problem, a)) for a in problem.actions if outcome in rule.regions[a]
+        ]
         rows.append(
             [outcome_name(outcome), *(_value(settled(v)) for v in scores), *(taken or [_("toss a coin")])]
         )
@@ -221,7 +223,10 @@ def _coin(rule: Rule) -> Document:
 def _confusion(rule: Rule) -> Document:
     problem = rule.problem
     classes, actions = problem.classes[:6], problem.actions[:MOST_SHOWN]
-    header = [_("choose"), *(sentence(_("if {name}"), name=class_label(problem, cls)) for cls in classes)]
+    header: list[Inline] = [
+        _("choose"),
+        *(sentence(_("if {name}"), name=class_label(problem, cls)) for cls in classes),
+    ]
     rows = [[action_label(problem, a), *(_value(rule.confusion[a][cls]) for cls in classes)] for a in actions]
     if len(classes) < len(problem.classes):
         header, rows = [*header, "…"], [[*row, "…"] for row in rows]
