@@ -44,8 +44,10 @@ def lag(page: Page, began: float) -> float:
 
 
 def one_step(page: Page, slider: Locator, number: int) -> float:
+    slider.locator(".noUi-handle").focus()
+    page.wait_for_timeout(QUIET / 2)  # JupyterLab selects the cell and scrolls, which is no part of a frame.
     began = page.evaluate("performance.now()")
-    slider.locator(".noUi-handle").press("ArrowRight")
+    page.keyboard.press("ArrowRight")
     return lag(page, began)
 
 
