@@ -7,6 +7,7 @@ from bayeslib.maths.normal import as_normal
 from bayeslib.maths.outcomes import outcome_rule
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.rule import Rule
+from bayeslib.maths.shifted_normals import ShiftedNormals
 
 
 def require_numbers(problem: Problem) -> None:
@@ -22,7 +23,8 @@ def bayes_rule(problem: Problem) -> Rule:
         return outcome_rule(problem)
     require_numbers(problem)
     if len(problem.kinds) == 1:
-        return line_rule(problem)
+        pair = ShiftedNormals.of(problem)
+        return (pair and pair.bayes_rule()) or line_rule(problem)
     if all(as_normal(likelihood) for likelihood in problem.likelihoods.values()):
         from bayeslib.maths.gaussian_rule import gaussian_rule
 

@@ -203,18 +203,18 @@ def antiderivative(term: Term) -> Callable[[sp.Expr], sp.Expr] | None:
             return value
         width, centre = 1 / sp.sqrt(-powers[2]), -powers[1] / (2 * powers[2])
         area = remainder[0] * sp.exp(powers[0] + powers[1] * centre / 2) * sp.sqrt(sp.pi) * width
-        return value + area * _normal_share_below(end if end in ENDLESS else (end - centre) / width)
+        return value + area * normal_share_below(end if end in ENDLESS else (end - centre) / width)
 
     return integral
 
 
-def _normal_share_below(z: sp.Expr) -> sp.Expr:
+def normal_share_below(z: sp.Expr) -> sp.Expr:
     """Φ(z√2), written with the smaller tail so that a far tail keeps its digits."""
     if z in ENDLESS or not place(z):
         return (1 + sp.erf(z)) / 2
     if place(z) < 0:
         return sp.erfc(sp.expand_mul(-z), evaluate=z.has(sp.Float)) / 2
-    return 1 - _normal_share_below(-z)
+    return 1 - normal_share_below(-z)
 
 
 def _rational_antiderivative(constant: sp.Expr, shape: sp.Expr) -> Callable[[sp.Expr], sp.Expr] | None:

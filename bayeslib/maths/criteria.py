@@ -34,7 +34,9 @@ from bayeslib.maths.outcomes import outcomes_of, rule_from_regions
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
 from bayeslib.maths.rule import Randomised, Rule, Stretch
+from bayeslib.maths.shifted_normals import ShiftedNormals
 
+SMALLEST_TAIL = 1e-9  # beyond it, Φ⁻¹ of an exact level loses its digits when made a decimal
 Excess = Callable[[Rule], sp.Expr]
 
 
@@ -54,10 +56,11 @@ def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
     def excess(rule: Rule) -> sp.Expr:
         return (rule.confusion[alarm][null] - level) * (-1) ** index
 
-    rule, odds = _balance(test, excess)
+    pair = ShiftedNormals.of(test) if SMALLEST_TAIL < level < 1 - SMALLEST_TAIL else None
+    rule, odds = pair.neyman_pearson(level, index) if pair else _balance(test, excess)
     never = ByName(dict.fromkeys(problem.classes, sp.S.Zero))
     confusion = {action: dict(rule.confusion.get(action, never)) for action in problem.actions}
-    if abs(excess(rule).evalf(chop=True)) <= 1e-9 * level and not confusion[alarm][null].has(sp.Float):
+    if confusion[alarm][null].has(sp.erfinv):
         confusion[alarm][null], confusion[keep][null] = level, 1 - level  # SymPy leaves Φ(Φ⁻¹(α)) as it is
     return replace(
         rule,
@@ -291,6 +294,6 @@ def _solutions(equation: sp.Expr) -> list[sp.Expr]:
     if not calls:
         return closed_roots(terms_of(equation)) or []
     constant, multiple = equation.as_independent(calls[0], as_Add=True)
-    if (value := -constant / (multiple / calls[0])).has(x):
+    if (value := -constant / (multiple / calls[0])).has(x) or abs(value) < SMALLEST_TAIL:
         return []
     return polynomial_roots(coefficients(calls[0].args[0] - inverses[calls[0].func](value)) or ()) or []

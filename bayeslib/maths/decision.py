@@ -110,8 +110,8 @@ class Decision(ShowsWorking):
 
     @cached_property
     def _likeliest(self) -> int:
-        found = least(dict(enumerate(-value for value in self._joint)))
-        return next(i for i, value in enumerate(self._joint) if (i in found if found else value != 0))
+        sizes = [value.evalf(5) if value.is_number else 1 for value in self._joint]
+        return max(range(len(sizes)), key=sizes.__getitem__)
 
     @cached_property
     def posteriors(self) -> ByName[sp.Expr]:

@@ -62,6 +62,11 @@ def _mass(density: Density, stretches: Sequence[Stretch]) -> sp.Expr:
     return _shown(sp.Add(*(density.mass(low, high) for low, high, _best in stretches)))
 
 
+def interval(low: sp.Expr, high: sp.Expr, left_open: bool, right_open: bool) -> sp.Interval:
+    """An interval whose ends are known to be in order, which SymPy would be slow to check again."""
+    return sp.Basic.__new__(sp.Interval, low, high, sp.S(left_open), sp.S(right_open))
+
+
 def _regions(problem: Problem, stretches: Sequence[Stretch]) -> ByName[sp.Set]:
     def owner(point: sp.Expr, sides: list[Label]) -> Label:
         """At a jump the densities decide who has the point; at a crossing, the earlier action has it."""
@@ -83,9 +88,8 @@ def _regions(problem: Problem, stretches: Sequence[Stretch]) -> ByName[sp.Set]:
     }
     parts: dict[Label, list[sp.Set]] = {action: [] for action in problem.actions}
     for low, high, (action,) in runs:
-        is_open = [sp.S(end in ENDLESS or owners.get(end, action) != action) for end in (low, high)]
-        # The ends are known to be in order, and SymPy is slow to check that again.
-        parts[action].append(sp.Basic.__new__(sp.Interval, low, high, *is_open))
+        is_open = [end in ENDLESS or owners.get(end, action) != action for end in (low, high)]
+        parts[action].append(interval(low, high, *is_open))
     return ByName(
         (action, sp.Union(*own, evaluate=False) if len(own) > 1 else own[0] if own else sp.EmptySet)
         for action, own in parts.items()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -132,7 +133,9 @@ class Problem(ShowsWorking):
         >>> Problem([0.2, 0.8], [{1: 0.5, 0: 0.5}, {1: 0.1, 0: 0.9}]).update(1).update(1).priors
         {1: 25/29, 2: 4/29}
         """
-        return self.replace(priors=self.decide(x).posteriors)
+        updated = copy(self)  # posteriors need no checking, which would take longer than finding them
+        vars(updated).update(priors=self.decide(x).posteriors, scratch={})
+        return updated
 
     def sides(self) -> tuple[Label, Label]:
         """With two classes: the best action if the first were certain, and if the second were."""

@@ -41,7 +41,7 @@ MOST_TERMS = 6
 
 def _brief(value: sp.Expr) -> Math:
     """A value put into a formula: a fraction as it is, a closed form as its decimal."""
-    return factor(value if value.free_symbols or value.is_Rational else value.evalf())
+    return factor(value if value.free_symbols or value.is_Rational else decimal(value))
 
 
 def sum_of_products(left: Sequence[sp.Expr], right: Sequence[sp.Expr]) -> Math:
@@ -113,9 +113,7 @@ def _risks(decision: Decision, classes: Sequence[Label]) -> Document:
     problem = decision.problem
     if problem.has_zero_one_loss:
         chances = [(formula(f"1 − P({omega(problem, cls)}|x)"), decision.risks[cls]) for cls in classes]
-        return Document(
-            Heading(_("The risk of each choice: the chance that it is wrong")), *starmap(equals, chances)
-        )
+        return Document(Heading(_("The chance that each choice is wrong")), *starmap(equals, chances))
     actions = _largest({action: -risk for action, risk in decision.risks.items()})
     lines: list[Inline] = [formula("R(αᵢ|x) = Σⱼ λᵢⱼ P(ωⱼ|x)")]
     for action in actions:

@@ -137,3 +137,23 @@ def test_the_roc_curve_of_normals(classes):
 def test_a_mistake_is_named(mistake, named):
     with pytest.raises(ValueError, match=named):
         mistake()
+
+
+@pytest.mark.parametrize(
+    "mean, loss", [(3, None), (-2, [[0, 6], [1, 0]]), (2.5, [[4, 1], [0, 3]]), (np.e, None)]
+)
+def test_the_short_route_for_one_variance_agrees_with_the_general_one(mean, loss):
+    formulas = [sp.exp(-((x - m) ** 2) / 8) / sp.sqrt(8 * sp.pi) for m in (0, mean)]
+    short = bl.Problem([0.3, 0.7], [Normal(0, sd=2), Normal(mean, sd=2)], loss)
+    for solve in (bl.Problem.rule, lambda problem: problem.neyman_pearson(0.05, null=2)):
+        ours, general = (solve(problem) for problem in (short, short.replace(likelihoods=formulas)))
+        numbers = [[float(v) for v in (*r.boundaries, r.risk, r.threshold or 0)] for r in (ours, general)]
+        assert numbers[0] == pytest.approx(numbers[1])
+        assert [9 in region for region in ours.regions.values()] == [
+            9 in region for region in general.regions.values()
+        ]
+
+
+def test_a_tiny_false_alarm_rate():
+    rule = bl.Problem(EVEN, [Normal(0, sd=1), Normal(9, sd=1)]).neyman_pearson(1e-25, null=1)
+    assert float(rule.boundaries[0]) == pytest.approx(ss.norm.isf(1e-25))
