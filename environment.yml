@@ -15,7 +15,7 @@ dependencies:
   - nbval>=0.11
   - numpy>=2.0
   - scikit-learn>=1.6
-  - scipy>=1.14
+  - scipy>=1.15
   - sympy>=1.13
   # For the tests.
   - hatchling>=1.27
