@@ -93,7 +93,9 @@ class Triangle:
         ]
         self.ax = ax
         (self.point,) = ax.plot(*(np.array(cell) @ CORNERS), label=_("our cell"), **CELL_MARKER)
-        ax.legend(handles=[self.point], loc="upper left", bbox_to_anchor=(0, 0.85), handletextpad=0)
+        ax.legend(
+            handles=[self.point], loc="upper left", bbox_to_anchor=(0, 0.85), handletextpad=0, frameon=True
+        )
 
     def show(self, loss: LossRows) -> dict[str, Any]:
         """Draw this table and return the artists."""
