@@ -13,6 +13,7 @@ from bayeslib.language import N_, _
 from bayeslib.presentation.document import Document, Strong, sentence
 from bayeslib.study.answers import as_text
 from bayeslib.study.judging import Status, Verdict, judge
+from bayeslib.study.questions import Question
 
 NO_ID = N_("Type your student ID between the quotes in the first cell, and run that cell.")
 
@@ -62,6 +63,17 @@ def _read_id(given: object) -> str:
     return student
 
 
+def _readability(question: Question, answer: object) -> Verdict:
+    """Passes whatever can be read. Judging would show right from wrong by the time that diagnosis takes."""
+    try:
+        if not (text := as_text(answer)):
+            return Verdict(Status.BLANK)
+        question.form.read(text)
+    except ValueError as error:
+        return Verdict(Status.UNREADABLE, remarks=(str(error),))
+    return Verdict(Status.RIGHT)
+
+
 class Homework:
     """One student's copy of a handout."""
 
@@ -93,7 +105,8 @@ class Homework:
             return
         number, letter = part[:-1], part[-1]
         step = next(step for step in self._tasks[int(number) - 1].steps if step.letter == letter)
-        verdict = judge(step.question, answer if text is None else text)
+        examine = judge if self._handout.self_check else _readability
+        verdict = examine(step.question, answer if text is None else text)
         self._memory.statuses[part] = verdict.status
         receipt = self._receipt(part, text, verdict)
         if self._memory.students.get(number, "") not in ("", self._student):

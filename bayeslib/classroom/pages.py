@@ -40,7 +40,7 @@ def page(title: str, *fragments: str) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"{tag('title', title)}<style>{STYLE}</style>"
     )
-    body = "\n".join(fragments)
+    body = "\n".join(fragments).replace("<mi>ln</mi><mi>", "<mi>ln&thinsp;</mi><mi>")  # Or it reads "lnx".
     return f'<!DOCTYPE html>\n<html lang="{get_language()}"><head>{head}</head><body>\n{body}\n</body></html>'
 
 
@@ -118,4 +118,4 @@ def _printed(heading: str, task: Task) -> str:
 
 def _key_answer(step: Step) -> Inline:
     question = step.question
-    return compact(question.answer) if isinstance(question.form, Number) else question.answer_text
+    return compact(question.answer, longest=0) if isinstance(question.form, Number) else question.answer_text

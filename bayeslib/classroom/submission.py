@@ -44,7 +44,8 @@ class Evidence:
         self.refused: set[Fault] = set()
         self.typed_ids: list[str] = []
         for cell in cells:
-            self._add(cell, fingerprint)
+            if cell.records or ".answer" in cell.source or "student_id" in cell.source:
+                self._add(cell, fingerprint)
         for runs in self.runs.values():
             runs.sort(key=lambda run: (run.record.time, run.edited))
 

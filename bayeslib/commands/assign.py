@@ -86,7 +86,7 @@ def _variety(topic: "Topic") -> int:
 
 
 def _write_new(texts: dict[Path, str]) -> None:
-    """Write all the files or none, and none over another."""
+    """Write none of the files if any is there already."""
     for path in texts:
         if os.path.lexists(path):
             message = _("{path} exists already, and grading may depend on it. Choose another name.")
