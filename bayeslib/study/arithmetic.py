@@ -94,10 +94,15 @@ class _Reader:
     """Recursive descent, with a method for each level of precedence."""
 
     def __init__(self, tokens: list[str], symbols: Mapping[str, float]) -> None:
-        self.tokens = ["", *reversed(tokens)]
         self.symbols = symbols
         self.values = CONSTANTS | {_spelling(name): value for name, value in symbols.items()}
+        self.tokens = ["", *reversed([piece for token in tokens for piece in self.pieces(token)])]
         self.depth = 0
+
+    def pieces(self, token: str) -> list[str]:
+        """Symbols of one letter may be run together, as on paper: ab is a times b."""
+        is_name = token in self.values or token.lower() in FUNCTIONS
+        return list(token) if not is_name and set(token) <= self.symbols.keys() else [token]
 
     def take(self, *wanted: str) -> str | None:
         return self.tokens.pop() if self.tokens[-1] in wanted else None

@@ -25,7 +25,7 @@ class Status(StrEnum):
 
 HEADLINES = {
     Status.RIGHT: N_("✓ Right."),
-    Status.ROUNDED: N_("✓ Right, but a little off through rounding. Keep fractions until the last step."),
+    Status.ROUNDED: N_("✓ Right, but a little off through rounding. Round as late as you can."),
     Status.WRONG: N_("✗ Not right."),
     Status.UNREADABLE: N_("? That answer cannot be read."),
     Status.BLANK: N_("○ This is not answered yet."),

@@ -38,7 +38,7 @@ MISTAKES = {
     ),
     "term_missing": Mistake("02", N_("A term left out"), N_("The sum has a term for every class.")),
     "other_class": Mistake(
-        "03", N_("The other class's value"), N_("Look again at which class the question asks about.")
+        "01", N_("The other class's value"), N_("Look again at which class the question asks about.")
     ),
     "ratio_inverted": Mistake("03", N_("Ratio upside down"), N_("The ratio has ω₁ on top and ω₂ below.")),
     "ratio_with_priors": Mistake(
@@ -58,7 +58,7 @@ MISTAKES = {
     ),
     "log_base": Mistake("03", N_("Logarithm to base 10"), N_("ln is the natural logarithm, to base e.")),
     "tails_unweighted": Mistake(
-        "05",
+        "04",
         N_("Errors not weighted by priors"),
         N_("Multiply each class's chance of error by that class's prior before adding."),
     ),
@@ -68,7 +68,7 @@ MISTAKES = {
         N_("The class is given here, so its prior plays no part once the regions are fixed."),
     ),
     "complement": Mistake(
-        "05",
+        "03",
         N_("The opposite event"),
         N_("This is the chance that the event does not happen. Look at which side you took."),
     ),

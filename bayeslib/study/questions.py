@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -48,6 +48,8 @@ class Question:
     alpha: Any = None
     null: Hashable = None
     tolerance: float = TOLERANCE
+    # Answers that a story invites and no reworking finds: their text, and a mistake's id or a remark.
+    wrong: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         classes, actions = self.problem.classes, self.problem.actions
@@ -102,7 +104,7 @@ class Question:
 
     @cached_property
     def wrong_answers(self) -> tuple[tuple[str, Any], ...]:
-        return tuple(rework(self))
+        return (*_foreseen(self.form, self.wrong), *rework(self))
 
     @property
     def lucky_mistakes(self) -> tuple[str, ...]:
@@ -185,7 +187,7 @@ def read_question(data: Mapping[str, Any], problem: Problem | None = None) -> An
         return FunctionQuestion(pairs, data.get("arrays", False))
     if "ask" not in data:
         return _read_fixed(data)
-    require_keys(data, "ask", ["ask"], optional=[field.name for field in fields(Question)][2:])
+    require_keys(data, "ask", ["ask"], optional=[each.name for each in fields(Question)][2:])
     if problem is None:
         raise ValueError(_("“{what}” needs the key “{key}”. Add it.").format(what="ask", key="problem"))
     data.update({key: read_outcome(data[key]) for key in ("x", "earlier") if key in data})
@@ -216,5 +218,8 @@ def _read_fixed(data: dict[str, Any]) -> FixedQuestion:
     else:
         kinds = listing(["ask", "value", "formula", "label", "options", "cases"])
         raise ValueError(_("A question needs one of the keys {keys}.").format(keys=kinds))
-    wrong = tuple((why, form.target(text)) for text, why in data.get("wrong", {}).items())
-    return FixedQuestion(form, form.target(as_text(right)), wrong)
+    return FixedQuestion(form, form.target(as_text(right)), _foreseen(form, data.get("wrong", {})))
+
+
+def _foreseen(form: Form, wrong: Mapping[str, str]) -> tuple[tuple[str, Any], ...]:
+    return tuple((why, form.target(text)) for text, why in wrong.items())

@@ -107,9 +107,9 @@ def test_no_known_mistake_gives_the_right_number(lesson):
             [case for _arguments, case in question.cases] if hasattr(question, "cases") else [question]
         ):
             assert judge(each, each.answer_text).status == "right", part.id
-            if not isinstance(each, Question):
-                for why, value in each.wrong_answers:
-                    assert why in MISTAKES or " " in why, f"{part.id}: no such mistake as {why}"
+            for why, value in each.wrong_answers:
+                assert why in MISTAKES or " " in why, f"{part.id}: no such mistake as {why}"
+                if not isinstance(each, Question) or why in each.wrong.values():
                     assert not judge(each, each.form.write(value)).passed, part.id
         if isinstance(question, Question) and not isinstance(question.form, Names):
             assert set(question.lucky_mistakes) <= set(part.lucky), part.id

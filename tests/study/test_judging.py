@@ -204,3 +204,18 @@ def test_a_students_text_stays_text():
 
 def test_a_closed_form_beyond_the_typed_functions_is_accepted():
     assert status({"value": 1.6448536}, sp.sqrt(2) * sp.erfinv(sp.Rational(9, 10))) == "right"
+
+
+def test_an_author_may_add_wrong_answers_to_those_found_by_reworking():
+    data = {"ask": "posterior", "of": "ill", "wrong": {"1/2": "Not a coin.", "3/11": "term_missing"}}
+    question = read_question(data, cell(6))
+    assert judge(question, 0.5).remarks == ("Not a coin.",)
+    assert judge(question, 0.273).mistakes == ("term_missing",)
+    assert judge(question, "2/3").mistakes == ("prior_ignored",)
+    assert judge(question, "2/11").status == "right"
+
+
+def test_symbols_of_one_letter_may_be_run_together():
+    assert status({"formula": "a*b^2 / (a + b)"}, "ab²/(a+b)") == "right"
+    assert status({"formula": "a*b"}, "ac") == "unreadable"
+    assert status({"formula": "p*i + pi"}, "ip + pi") == "right"
