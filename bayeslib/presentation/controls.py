@@ -53,7 +53,9 @@ class Slider:
         }
         if self.log:
             low, high = math.log10(self.low), math.log10(self.high)
-            step = (high - low) / math.ceil((high - low) * LOG_STEPS_A_DECADE)
+            # The browser snaps to whole steps from the low end, so one of them must land on the start.
+            span = (math.log10(self.value) - low) or (high - low)
+            step = span / max(1, round(span * LOG_STEPS_A_DECADE))
             return ipywidgets.FloatLogSlider(min=low, max=high, step=step, **common)
         return ipywidgets.FloatSlider(min=self.low, max=self.high, step=self.step, **common)
 

@@ -67,12 +67,12 @@ def test_a_value_off_the_slider_is_refused():
         explore().set(x=2)
 
 
-def test_sliders_give_whole_numbers_and_reach_both_ends_of_a_log_scale():
+def test_sliders_give_whole_numbers_and_a_log_scale_has_its_start_and_both_ends():
     assert repr(Slider("n", 0, 10, 5, step=1).read(3.0)) == "3"
     slider = Slider("loss", 0.03, 700, 6, log=True)
     widget = slider.widget()
     assert (slider.read(10**widget.min), slider.read(10**widget.max)) == (0.03, 700)
-    steps = (widget.max - widget.min) / widget.step
+    steps = (np.log10(6) - widget.min) / widget.step
     assert steps == pytest.approx(round(steps))
 
 
