@@ -243,9 +243,7 @@ def _totals(rule: Rule) -> Iterator[Heading | Math]:
     if set(problem.actions) & set(problem.classes):
         yield Heading(_("Error rate"))
         yield equals(
-            formula(
-                "P(e) = Σⱼ P(ωⱼ) P(e|ωⱼ) = {}", sum_of_products(priors, list(rule.class_errors.values()))
-            ),
+            formula("P(e) = Σⱼ P(ωⱼ) pⱼ(e) = {}", sum_of_products(priors, list(rule.class_errors.values()))),
             rule.error_rate,
         )
     if not problem.has_zero_one_loss:

@@ -219,3 +219,14 @@ def test_symbols_of_one_letter_may_be_run_together():
     assert status({"formula": "a*b^2 / (a + b)"}, "ab²/(a+b)") == "right"
     assert status({"formula": "a*b"}, "ac") == "unreadable"
     assert status({"formula": "p*i + pi"}, "ip + pi") == "right"
+
+
+@pytest.mark.parametrize("typed, passes", [("ill (ω₂)", True), ("Ill (α2)", True), ("healthy (ω₁)", False)])
+def test_a_decision_may_be_typed_as_the_prompt_offers_it(typed, passes):
+    question = read_question(
+        {
+            "ask": "decision",
+            "problem": {"priors": {"healthy": 0.5, "ill": 0.5}, "likelihoods": {"healthy": 1, "ill": 2}},
+        }
+    )
+    assert judge(question, typed).status == ("right" if passes else "wrong")
