@@ -12,7 +12,7 @@ from bayeslib.classroom.records import ID_ITEM, LONGEST_ID, MIME, Record, digest
 from bayeslib.language import N_, _
 from bayeslib.presentation.document import Document, Strong, sentence
 from bayeslib.study.answers import as_text
-from bayeslib.study.judging import Status, Verdict, judge
+from bayeslib.study.judging import Status, Verdict, judge, read_answer
 from bayeslib.study.questions import Question
 
 NO_ID = N_("Type your student ID between the quotes in the first cell, and run that cell.")
@@ -65,13 +65,8 @@ def _read_id(given: object) -> str:
 
 def _readability(question: Question, answer: object) -> Verdict:
     """Passes whatever can be read. Judging would show right from wrong by the time that diagnosis takes."""
-    try:
-        if not (text := as_text(answer)):
-            return Verdict(Status.BLANK)
-        question.form.read(text)
-    except ValueError as error:
-        return Verdict(Status.UNREADABLE, remarks=(str(error),))
-    return Verdict(Status.RIGHT)
+    given = read_answer(question, answer)
+    return given if isinstance(given, Verdict) else Verdict(Status.RIGHT)
 
 
 class Homework:

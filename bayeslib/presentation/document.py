@@ -13,8 +13,10 @@ from typing import Any
 
 from bayeslib.presentation.notation import Math, decimal, formula, number, with_decimal
 
-__all__ = ["Document", "Heading", "Math", "Sentence", "Strong", "Table"]
+__all__ = ["Code", "Document", "Heading", "Math", "Sentence", "Strong", "Table"]
 __all__ += ["decimal", "formula", "number", "sentence", "with_decimal"]
+
+TAGGED = "<{tag}>{content}</{tag}>"
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,16 @@ class Strong:
 
 
 @dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
 class Sentence:
     spans: tuple[Inline, ...]
 
 
-Inline = str | Math | Strong | Sentence
+Inline = str | Math | Strong | Code | Sentence
 
 
 @dataclass(frozen=True)
@@ -53,16 +60,18 @@ def sentence(template: str, /, **values: Any) -> Sentence:
             if name:
                 value = Formatter().convert_field(values[name], conversion)
                 spans.append(
-                    value if isinstance(value, Math | Strong | Sentence) else format(value, spec or "")
+                    value if isinstance(value, Math | Strong | Code | Sentence) else format(value, spec or "")
                 )
     return Sentence(tuple(spans))
 
 
-def _render(inline: Inline, text: Callable[[str], str], math: Callable[[Math], str], strong: str) -> str:
+def _render(inline: Inline, text: Callable[[str], str], math: Callable[[Math], str], tagged: str) -> str:
     if isinstance(inline, Sentence):
-        return "".join(_render(span, text, math, strong) for span in inline.spans)
+        return "".join(_render(span, text, math, tagged) for span in inline.spans)
     if isinstance(inline, Strong):
-        return strong.format(_render(inline.content, text, math, strong))
+        return tagged.format(tag="strong", content=_render(inline.content, text, math, tagged))
+    if isinstance(inline, Code):
+        return tagged.format(tag="code", content=text(inline.text))
     return math(inline) if isinstance(inline, Math) else text(str(inline))
 
 
@@ -76,11 +85,11 @@ def _escape_markdown(text: str) -> str:
 
 
 def _markdown(inline: Inline, style: str = "") -> str:
-    return _render(inline, _escape_markdown, lambda m: f"${style}{m.latex.strip()}$", "<strong>{}</strong>")
+    return _render(inline, _escape_markdown, lambda m: f"${style}{m.latex.strip()}$", TAGGED)
 
 
 def _plain(inline: Inline) -> str:
-    return _render(inline, str, lambda m: m.plain, "{}")
+    return _render(inline, str, lambda m: m.plain, "{content}")
 
 
 _NUMERAL = re.compile(r"(?<![\w^.])(\d+(?:\.\d+)?)")
@@ -102,7 +111,7 @@ def _mathml_template(shape: tuple[str, ...]) -> str:
 
 
 def _html(inline: Inline) -> str:
-    return _render(inline, html.escape, _mathml, "<strong>{}</strong>")
+    return _render(inline, html.escape, _mathml, TAGGED)
 
 
 def _width(text: str) -> int:

@@ -14,7 +14,7 @@ from bayeslib.maths.problem import Problem
 from bayeslib.maths.rule import Rule
 from bayeslib.presentation import plot_parts as parts
 from bayeslib.presentation import plot_values as values
-from bayeslib.presentation.style import GREY, INK, NEUTRAL, look
+from bayeslib.presentation.style import INK, NEUTRAL, look
 
 SHADE = 0.45  # Errors are see-through, since those of several classes can overlap.
 
@@ -32,7 +32,7 @@ def _chances(rule: Rule, outcome: Hashable) -> dict[Hashable, float]:
 
 def _add_error_key(ax: Axes, problem: Problem) -> None:
     if any(action in problem.priors for action in problem.actions):
-        parts.add_key(ax, _("shaded: errors"), facecolor=GREY, alpha=SHADE, linewidth=0)
+        parts.add_key(ax, _("shaded: errors"), facecolor="none", linewidth=0)
 
 
 def _ceiling(problem: Problem, joint: np.ndarray, width: float) -> float:

@@ -9,7 +9,7 @@ from bayeslib.language import _
 from bayeslib.maths.closed_forms import Term
 from bayeslib.maths.decision import conditional_risks, weighted
 from bayeslib.maths.densities import as_density
-from bayeslib.maths.likelihoods import CONTINUOUS
+from bayeslib.maths.likelihoods import CONTINUOUS, x
 from bayeslib.maths.numbers import settled
 from bayeslib.maths.outcomes import outcomes_of
 from bayeslib.maths.rule import Rule, Stretch
@@ -147,7 +147,9 @@ def _reason(rule: Rule, before: Stretch, after: Stretch) -> Inline:
         [Term(abs(w) * r, q) for w, terms in parts if w * side > 0 for r, q in terms or ()]
         for side in (1, -1)
     ]
-    steps.append(formula("{} = {}", *(sp.Add(*(r * sp.exp(q) for r, q in side)) for side in sides)))
+    # Dividing by one constant clears what the sides share, such as the normal density's √(2π).
+    unit = next((r.as_independent(x, as_Add=False)[0] for r, _q in sides[1] if r.has(sp.pi)), 1)
+    steps.append(formula("{} = {}", *(sp.Add(*(r / unit * sp.exp(q) for r, q in side)) for side in sides)))
     if (
         list(map(len, sides)) == [1, 1]
         and (gap := sp.expand(sides[0][0].exponent - sides[1][0].exponent)) != 0

@@ -129,8 +129,8 @@ class Names(Form):
     def read(self, text: str) -> frozenset[Hashable]:
         if found := self._named(text):
             return frozenset(found)
-        items = [] if text.casefold() in EMPTY_LIST else items_in(text)
-        named = [self._named(item) for item in items]
+        items = [] if text.casefold() in EMPTY_LIST else items_in(re.sub(r" and |和", ",", text))
+        named = [self._named(EQUALS.split(item)[-1]) for item in items]
         if not all(named) or not (named or self.every):
             names = listing(name_of(label) for label in self.labels)
             raise ValueError(_("Choose from these, and put a name in quotes: {names}.").format(names=names))

@@ -81,13 +81,8 @@ def judge(question: AnyQuestion, answer: object) -> Verdict:
     if isinstance(question, FunctionQuestion):
         return _try_function(question, answer)
     form, target = question.form, question.answer
-    try:
-        text = as_text(answer)
-        if not text:
-            return Verdict(Status.BLANK)
-        given = form.read(text)
-    except ValueError as error:
-        return Verdict(Status.UNREADABLE, remarks=(str(error),))
+    if isinstance(given := read_answer(question, answer), Verdict):
+        return given
     fit = form.fit(given, target)
     if fit.match is Match.SAME:
         return Verdict(Status.RIGHT)
@@ -102,6 +97,15 @@ def judge(question: AnyQuestion, answer: object) -> Verdict:
         "It matches no known mistake, so check your arithmetic step by step."
     )
     return Verdict(Status.WRONG, remarks=(advice,))
+
+
+def read_answer(question: Question | FixedQuestion, answer: object) -> Any:
+    """What the answer says, or the Verdict that it is blank or unreadable."""
+    try:
+        text = as_text(answer)
+        return question.form.read(text) if text else Verdict(Status.BLANK)
+    except ValueError as error:
+        return Verdict(Status.UNREADABLE, remarks=(str(error),))
 
 
 def _reasons(question: Question | FixedQuestion, given: Any, right: Fit) -> list[str]:

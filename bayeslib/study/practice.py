@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from bayeslib.language import _, listing
-from bayeslib.presentation.document import Document, Heading, Table
+from bayeslib.presentation.document import Code, Document, Heading, Table, sentence
 from bayeslib.study.judging import judge
 from bayeslib.study.tasks import Step, Task, generate
 from bayeslib.study.topics import builtin_topics, find_topic, load_topic
@@ -33,14 +33,19 @@ class Practice:
         return self.task.working
 
     def document(self) -> Document:
-        how = _(
-            "Keep this problem with task = {call}. Check any of its steps with task.check(a=…, b=…), "
-            "and see the solution with task.working()."
+        how = sentence(
+            _(
+                "Keep this problem with {keep}. Check any of its steps with {check}, "
+                "and see the solution with {working}."
+            ),
+            keep=Code(f"task = bl.practice({self.source!r}, seed={self.seed!r})"),
+            check=Code("task.check(a=…, b=…)"),
+            working=Code("task.working()"),
         )
         return Document(
             Heading(_("{title} (seed {seed})").format(title=_(self.task.topic.title), seed=self.seed)),
             self.task.paper,
-            how.format(call=f"bl.practice({self.source!r}, seed={self.seed!r})"),
+            how,
         )
 
     def _repr_markdown_(self) -> str:

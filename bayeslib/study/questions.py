@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from bayeslib.language import _, listing
+from bayeslib.language import LANGUAGES, _, listing, name_of
 from bayeslib.maths.decision import Decision
 from bayeslib.maths.likelihoods import Independent, Table
 from bayeslib.maths.numbers import exact
@@ -124,6 +124,9 @@ class Question:
             aliases = {f"{name}{i}": a for i, a in enumerate(actions, 1) for name in ("α", "a", "alpha")}
             for i, cls in enumerate(classes, 1):
                 aliases |= {f"{name}{i}": cls for name in ("ω", "w", "omega", "class") if cls in actions}
+            # As a prompt offers it: "ill (ω₂)".
+            pairs = product(aliases.items(), LANGUAGES)
+            aliases |= {f"{name_of(a, language)} {symbol}": a for (symbol, a), language in pairs}
             return Names(tuple(actions), aliases=aliases)
         if self.ask == "region":
             outcomes = (outcome for each in self.problem.likelihoods.values() for outcome in _outcomes(each))

@@ -230,3 +230,9 @@ def test_a_decision_may_be_typed_as_the_prompt_offers_it(typed, passes):
         }
     )
     assert judge(question, typed).status == ("right" if passes else "wrong")
+
+
+@pytest.mark.parametrize("typed", ["2 and 3", "x = 2, x = 3", "{3, 2}", "2和3"])
+def test_a_region_as_people_write_it(typed):
+    question = read_question({"label": [2, 3], "labels": [1, 2, 3], "every": True})
+    assert judge(question, typed).passed
