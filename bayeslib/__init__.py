@@ -13,10 +13,10 @@ from typing import Any
 _HOMES = {
     "Problem": "maths.problem",
     "Decision": "maths.decision",
-    "Rule": "maths.rule",
-    "Normal": "maths.normal",
+    "Rule": "maths.rules.rule",
+    "Normal": "maths.distributions.normal",
     "Independent": "maths.likelihoods",
-    "fit": "maths.fitting",
+    "fit": "maths.data.fitting",
     "four_forms": "presentation.decision_working",
     "plot_posteriors": "presentation.plots",
     "plot_risks": "presentation.plots",

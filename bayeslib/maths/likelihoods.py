@@ -178,11 +178,11 @@ def _read(given: Any) -> Likelihood:
         )
     symbols = given.free_symbols if isinstance(given, sp.Expr) else ()
     if hasattr(given, "rvs") or any(hasattr(symbol, "pspace") for symbol in symbols):
-        from bayeslib.maths.distributions import from_distribution
+        from bayeslib.maths.distributions.imported import from_distribution
 
         return from_distribution(given)
     if any(symbol.name == "x" for symbol in symbols):
-        from bayeslib.maths.densities import Formula
+        from bayeslib.maths.distributions.densities import Formula
 
         return Formula.checked(given)
     return Value(given)

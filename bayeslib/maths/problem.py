@@ -19,7 +19,7 @@ from bayeslib.maths.results import ByName, Label, ShowsWorking
 if TYPE_CHECKING:
     from numpy import ndarray
 
-    from bayeslib.maths.rule import Rule
+    from bayeslib.maths.rules.rule import Rule
 
 
 class Problem(ShowsWorking):
@@ -206,7 +206,7 @@ class Problem(ShowsWorking):
         >>> Problem([0.2, 0.8], [{1: 0.5, 0: 0.5}, {1: 0.1, 0: 0.9}]).rule().error_rate
         9/50
         """
-        from bayeslib.maths.bayes_rule import bayes_rule
+        from bayeslib.maths.rules.bayes_rule import bayes_rule
 
         return bayes_rule(self)
 
@@ -217,7 +217,7 @@ class Problem(ShowsWorking):
         >>> reports.neyman_pearson(0.05, null=2).confusion[1]
         {1: 1/4, 2: 1/20}
         """
-        from bayeslib.maths.criteria import neyman_pearson
+        from bayeslib.maths.rules.criteria import neyman_pearson
 
         return neyman_pearson(self, alpha, null)
 
@@ -227,7 +227,7 @@ class Problem(ShowsWorking):
         >>> Problem([0.2, 0.8], [{1: 0.5, 0: 0.5}, {1: 0.1, 0: 0.9}]).minimax().risk
         5/14
         """
-        from bayeslib.maths.criteria import minimax
+        from bayeslib.maths.rules.criteria import minimax
 
         return minimax(self)
 
@@ -238,7 +238,7 @@ class Problem(ShowsWorking):
         array([[0.556, 0.444],
                [0.122, 0.878]])
         """
-        from bayeslib.maths import arrays
+        from bayeslib.maths.data import arrays
 
         return arrays.predict_proba(self, X)
 
@@ -248,7 +248,7 @@ class Problem(ShowsWorking):
         >>> Problem([0.2, 0.8], [{1: 0.5, 0: 0.5}, {1: 0.1, 0: 0.9}]).predict([1, 0])
         array([1, 2])
         """
-        from bayeslib.maths import arrays
+        from bayeslib.maths.data import arrays
 
         return arrays.predict(self, X)
 

@@ -9,10 +9,10 @@ import sympy as sp
 
 from bayeslib.language import _, listing
 from bayeslib.maths.decision import bayes_formula, conditional_risks, weighted
-from bayeslib.maths.densities import as_density
+from bayeslib.maths.distributions.densities import as_density
 from bayeslib.maths.likelihoods import Likelihood
-from bayeslib.maths.outcomes import outcomes_of
 from bayeslib.maths.problem import Problem
+from bayeslib.maths.rules.outcomes import outcomes_of
 
 Span = tuple[float, float]
 FEW_OUTCOMES, MOST_OUTCOMES = 20, 400

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from bayeslib.language import _
 from bayeslib.maths.likelihoods import CONTINUOUS, DISCRETE
 from bayeslib.maths.problem import Problem
-from bayeslib.maths.roc import roc_points
-from bayeslib.maths.rule import Rule
+from bayeslib.maths.rules.roc import roc_points
+from bayeslib.maths.rules.rule import Rule
 from bayeslib.presentation import plot_parts as parts
 from bayeslib.presentation import plot_values as values
 from bayeslib.presentation import rule_plots

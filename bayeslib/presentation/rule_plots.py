@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 
 from bayeslib.language import _, listing
 from bayeslib.maths.decision import conditional_risks
-from bayeslib.maths.densities import as_density
+from bayeslib.maths.distributions.densities import as_density
+from bayeslib.maths.distributions.normal import as_normal
 from bayeslib.maths.likelihoods import Likelihood
-from bayeslib.maths.normal import as_normal
 from bayeslib.maths.problem import Problem
-from bayeslib.maths.rule import Rule
+from bayeslib.maths.rules.rule import Rule
 from bayeslib.presentation import plot_parts as parts
 from bayeslib.presentation import plot_values as values
 from bayeslib.presentation.style import INK, NEUTRAL, look

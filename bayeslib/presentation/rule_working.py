@@ -6,13 +6,13 @@ from itertools import pairwise
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths.closed_forms import Term
 from bayeslib.maths.decision import conditional_risks, weighted
-from bayeslib.maths.densities import as_density
+from bayeslib.maths.distributions.closed_forms import Term
+from bayeslib.maths.distributions.densities import as_density
 from bayeslib.maths.likelihoods import CONTINUOUS, x
 from bayeslib.maths.numbers import settled
-from bayeslib.maths.outcomes import outcomes_of
-from bayeslib.maths.rule import Rule, Stretch
+from bayeslib.maths.rules.outcomes import outcomes_of
+from bayeslib.maths.rules.rule import Rule, Stretch
 from bayeslib.presentation.decision_working import sum_of_products
 from bayeslib.presentation.document import Document, Heading, Inline, Strong, Table, sentence
 from bayeslib.presentation.notation import (

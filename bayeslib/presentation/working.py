@@ -2,7 +2,7 @@
 
 from bayeslib.maths.decision import Decision
 from bayeslib.maths.problem import Problem
-from bayeslib.maths.rule import Rule
+from bayeslib.maths.rules.rule import Rule
 from bayeslib.presentation.decision_working import explain_decision
 from bayeslib.presentation.document import Document
 from bayeslib.presentation.problem_working import explain_problem

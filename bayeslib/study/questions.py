@@ -22,7 +22,7 @@ from bayeslib.study.reworking import rework
 from bayeslib.study.tolerance import TOLERANCE, Match
 
 if TYPE_CHECKING:
-    from bayeslib.maths.rule import Rule
+    from bayeslib.maths.rules.rule import Rule
 
 CRITERIA = ("bayes", "minimax", "neyman_pearson")
 SYMBOL_RANGE = (0.05, 0.95)

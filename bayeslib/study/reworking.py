@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from bayeslib.maths.decision import conditional_risks
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.study.quantities import distance_from, normal_of
 
 if TYPE_CHECKING:

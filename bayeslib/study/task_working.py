@@ -27,7 +27,7 @@ from bayeslib.presentation.working import explain
 from bayeslib.study.questions import Question
 
 if TYPE_CHECKING:
-    from bayeslib.maths.rule import Rule
+    from bayeslib.maths.rules.rule import Rule
     from bayeslib.study.tasks import Step
 
 RULE = {"boundary", "confusion", "error_rate", "rule_threshold"}

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from bayeslib.language import _
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.numbers import exact
 from bayeslib.maths.problem import Problem
 from bayeslib.study.topic_sketch import Sketch, passes, verdict_of, zero_one

@@ -7,7 +7,7 @@ from matplotlib.patches import Circle, FancyBboxPatch
 
 from bayeslib.language import _
 from bayeslib.maths.decision import bayes_formula
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.style import ERROR, GREY, INK, PALE, Picture, course_style, label, look, new_figure
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayeslib.language import _
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures import plane

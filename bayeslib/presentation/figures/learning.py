@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayeslib.language import _
+from bayeslib.maths.data.fitting import fit
 from bayeslib.maths.decision import conditional_risks
-from bayeslib.maths.fitting import fit
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures import plane
 from bayeslib.presentation.style import ERROR, GREY, INK, PALE, Picture, course_style, label, look, new_figure

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.contour import QuadContourSet
 
-from bayeslib.maths.normal import Normal, as_normal
+from bayeslib.maths.distributions.normal import Normal, as_normal
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.style import INK, label, look
 

@@ -6,7 +6,7 @@ from matplotlib.ticker import PercentFormatter
 
 from bayeslib.language import _
 from bayeslib.maths.decision import bayes_formula, conditional_risks
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures.beliefs import RiskLines

@@ -10,9 +10,9 @@ import sympy as sp
 from sympy import stats
 
 from bayeslib.language import _
-from bayeslib.maths.densities import OFFSETS, Density, Formula
+from bayeslib.maths.distributions.densities import OFFSETS, Density, Formula
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.likelihoods import DISCRETE, Likelihood, Table, x
-from bayeslib.maths.normal import Normal
 from bayeslib.maths.numbers import exact, with_floats_read
 
 NEGLIGIBLE = 1e-14

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.normal import Normal
 
 BAND = 16
 # The terms of an expanded quadratic cancel. Terms up to this size still leave nine good decimals.

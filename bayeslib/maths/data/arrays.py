@@ -9,9 +9,9 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths import samples
-from bayeslib.maths.normal import as_normal
-from bayeslib.maths.quadratics import Quadratics
+from bayeslib.maths.data import samples
+from bayeslib.maths.data.quadratics import Quadratics
+from bayeslib.maths.distributions.normal import as_normal
 from bayeslib.maths.reading import read_observation
 
 if TYPE_CHECKING:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from bayeslib.maths.closed_forms import logarithm, normal_share_below
-from bayeslib.maths.line import interval
-from bayeslib.maths.normal import Normal
+from bayeslib.maths.distributions.closed_forms import logarithm, normal_share_below
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.numbers import settled
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName
-from bayeslib.maths.rule import Rule, Stretch
+from bayeslib.maths.rules.line import interval
+from bayeslib.maths.rules.rule import Rule, Stretch
 
 
 class ShiftedNormals(NamedTuple):

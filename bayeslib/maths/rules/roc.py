@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bayeslib.maths.densities import as_density
+from bayeslib.maths.distributions.densities import as_density
 from bayeslib.maths.likelihoods import CONTINUOUS
-from bayeslib.maths.outcomes import outcomes_of
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import Label
+from bayeslib.maths.rules.outcomes import outcomes_of
 
 CELLS_PER_STEP = 8
 THRESHOLDS = 61

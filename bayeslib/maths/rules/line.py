@@ -7,13 +7,13 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths.closed_forms import DIGITS, ENDLESS, Term, closed_roots, place
 from bayeslib.maths.decision import best_actions, weighted
-from bayeslib.maths.densities import Density, as_density, point_between
+from bayeslib.maths.distributions.closed_forms import DIGITS, ENDLESS, Term, closed_roots, place
+from bayeslib.maths.distributions.densities import Density, as_density, point_between
 from bayeslib.maths.numbers import settled, sign
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
-from bayeslib.maths.rule import Rule, Stretch
+from bayeslib.maths.rules.rule import Rule, Stretch
 
 MOST_CLASSES = 50
 UNDERFLOW = -600  # below this logarithm, a density reported as zero may only have underflowed

@@ -12,13 +12,14 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _, listing
-from bayeslib.maths import arrays, chi_square
+from bayeslib.maths.data import arrays
 from bayeslib.maths.decision import best_actions, weighted
+from bayeslib.maths.distributions.normal import Normal, as_normal
 from bayeslib.maths.likelihoods import feature_symbols
-from bayeslib.maths.normal import Normal, as_normal
 from bayeslib.maths.numbers import settled, sign
 from bayeslib.maths.results import ByName, Label
-from bayeslib.maths.rule import Rule
+from bayeslib.maths.rules import chi_square
+from bayeslib.maths.rules.rule import Rule
 
 if TYPE_CHECKING:
     from bayeslib.maths.problem import Problem

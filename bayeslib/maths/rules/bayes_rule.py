@@ -1,13 +1,13 @@
 """Choosing how to find the Bayes rule, by the kind of observation."""
 
 from bayeslib.language import _, listing
+from bayeslib.maths.distributions.normal import as_normal
 from bayeslib.maths.likelihoods import CONTINUOUS
-from bayeslib.maths.line import line_rule
-from bayeslib.maths.normal import as_normal
-from bayeslib.maths.outcomes import outcome_rule
 from bayeslib.maths.problem import Problem
-from bayeslib.maths.rule import Rule
-from bayeslib.maths.shifted_normals import ShiftedNormals
+from bayeslib.maths.rules.line import line_rule
+from bayeslib.maths.rules.outcomes import outcome_rule
+from bayeslib.maths.rules.rule import Rule
+from bayeslib.maths.rules.shifted_normals import ShiftedNormals
 
 
 def require_numbers(problem: Problem) -> None:
@@ -26,7 +26,7 @@ def bayes_rule(problem: Problem) -> Rule:
         pair = ShiftedNormals.of(problem)
         return (pair and pair.bayes_rule()) or line_rule(problem)
     if all(as_normal(likelihood) for likelihood in problem.likelihoods.values()):
-        from bayeslib.maths.gaussian_rule import gaussian_rule
+        from bayeslib.maths.rules.gaussian_rule import gaussian_rule
 
         return gaussian_rule(problem)
     raise ValueError(

@@ -17,8 +17,7 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths.bayes_rule import bayes_rule, require_numbers
-from bayeslib.maths.closed_forms import (
+from bayeslib.maths.distributions.closed_forms import (
     Unknown,
     closed_roots,
     coefficients,
@@ -26,15 +25,16 @@ from bayeslib.maths.closed_forms import (
     polynomial_roots,
     terms_of,
 )
-from bayeslib.maths.densities import as_density, point_between
+from bayeslib.maths.distributions.densities import as_density, point_between
 from bayeslib.maths.likelihoods import CONTINUOUS, x
-from bayeslib.maths.line import rule_from_stretches, smooth_pieces
 from bayeslib.maths.numbers import exact, settled, sign
-from bayeslib.maths.outcomes import outcomes_of, rule_from_regions
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
-from bayeslib.maths.rule import Randomised, Rule, Stretch
-from bayeslib.maths.shifted_normals import ShiftedNormals
+from bayeslib.maths.rules.bayes_rule import bayes_rule, require_numbers
+from bayeslib.maths.rules.line import rule_from_stretches, smooth_pieces
+from bayeslib.maths.rules.outcomes import outcomes_of, rule_from_regions
+from bayeslib.maths.rules.rule import Randomised, Rule, Stretch
+from bayeslib.maths.rules.shifted_normals import ShiftedNormals
 
 SMALLEST_TAIL = 1e-9  # beyond it, Φ⁻¹ of an exact level loses its digits when made a decimal
 Excess = Callable[[Rule], sp.Expr]

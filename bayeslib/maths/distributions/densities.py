@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _, listing
-from bayeslib.maths.closed_forms import (
+from bayeslib.maths.distributions.closed_forms import (
     DIGITS,
     ENDLESS,
     Term,
@@ -19,8 +19,8 @@ from bayeslib.maths.closed_forms import (
     place,
     terms_of,
 )
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.likelihoods import CONTINUOUS, Likelihood, x
-from bayeslib.maths.normal import Normal
 from bayeslib.maths.numbers import exact, with_floats_read
 
 # Distances from a peak or a jump at which a density is sampled, so that no scale is overlooked.

@@ -14,7 +14,7 @@ from bayeslib.maths.likelihoods import Likelihood, Table
 from bayeslib.maths.numbers import settled
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
-from bayeslib.maths.rule import Rule
+from bayeslib.maths.rules.rule import Rule
 
 MOST_OUTCOMES = 20_000
 

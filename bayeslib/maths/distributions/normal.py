@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths.closed_forms import exponential
+from bayeslib.maths.distributions.closed_forms import exponential
 from bayeslib.maths.likelihoods import CONTINUOUS, Independent, Likelihood
 from bayeslib.maths.numbers import exact
 

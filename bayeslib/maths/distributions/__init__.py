@@ -1,0 +1,1 @@
+"""Likelihoods beyond tables: normals, formulas, and the distributions of SymPy and SciPy."""

@@ -1,0 +1,1 @@
+"""Whole decision rules, and the criteria that choose them."""
