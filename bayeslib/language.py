@@ -72,9 +72,9 @@ def name_of(label: Hashable, language: str | None = None) -> str:
     return catalogue(language or get_language()).get((NAME_CONTEXT, str(label)), str(label))
 
 
-def listing(items: Iterable[object]) -> str:
-    """Items separated by commas, and cut short if there are many."""
+def listing(items: Iterable[object], separator: str | None = None) -> str:
+    """Items separated by the language's comma, and cut short if there are many."""
     texts = [str(item) for item in items]
     if len(texts) > MOST_LISTED:
         texts = [*texts[: MOST_LISTED - 2], "…", texts[-1]]
-    return _(", ").join(texts)
+    return (separator or _(", ")).join(texts)

@@ -93,7 +93,7 @@ def _observation(decision: Decision) -> Document:
     if decision.x is None:
         return Document()
     values = decision.x if len(decision.problem.kinds) > 1 else (decision.x,)
-    shown = series([number(v) if isinstance(v, sp.Expr) else outcome_name(v) for v in values])
+    shown = series([number(v) if isinstance(v, sp.Expr) else outcome_name(v) for v in values], ", ")
     template = _("Observed: $x$ = ({values})") if len(values) > 1 else _("Observed: $x$ = {values}")
     return Document(sentence(template, values=shown))
 

@@ -52,7 +52,9 @@ def series(items: Sequence[Inline], separator: str | None = None) -> Sentence:
 
 
 def outcome_name(outcome: Any) -> str:
-    return f"({listing(map(outcome_name, outcome))})" if isinstance(outcome, tuple) else name_of(outcome)
+    if isinstance(outcome, tuple):
+        return f"({listing(map(outcome_name, outcome), ', ')})"
+    return name_of(outcome)
 
 
 def omitted(shown: Sequence[Any], everything: Sequence[Any]) -> Document:
@@ -70,7 +72,7 @@ def describe(likelihood: Likelihood) -> Inline:
     if isinstance(part, Probabilities):
         entries = list(part.probabilities.items())
         pairs = [Sentence((outcome_name(outcome), ": ", number(p))) for outcome, p in entries]
-        return Sentence(("{", series(pairs), "}"))
+        return Sentence(("{", series(pairs, ", "), "}"))
     if not part.kinds:
         return number(part.at(()))
     if hasattr(part, "cov") and len(part.kinds) <= 4:
