@@ -53,13 +53,14 @@ def submission(blank: str, handout: Handout, student: str) -> dict[str, Any]:
     return notebook
 
 
-def timed(command: list[Any], folder: Path, **options: Any) -> tuple[float, float]:
-    """The seconds that a command takes, and its peak memory in MB."""
+def timed(command: list[Any], folder: Path, **options: Any) -> tuple[float, float, float]:
+    """The seconds that a command takes by the clock and on the processor, and its peak memory in MB."""
     # A child starts with its parent's peak, so a small process stands between the two.
     watcher = (
         "import resource, subprocess, sys;"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     start = time.perf_counter()
     done = subprocess.run(
@@ -67,7 +68,8 @@ def timed(command: list[Any], folder: Path, **options: Any) -> tuple[float, floa
     )
     if done.returncode:
         raise RuntimeError(done.stderr.decode(errors="replace"))
-    return time.perf_counter() - start, int(done.stdout) / (1e6 if sys.platform == "darwin" else 1e3)
+    busy, peak = map(float, done.stdout.split())
+    return time.perf_counter() - start, busy, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def nbgrader_path(folder: Path) -> str:
@@ -112,11 +114,14 @@ def rows() -> Iterator[Row]:
         for turn in range(ROUNDS):
             ours.append(timed([*BAYESLIB, "grade", "hw1.ipynb", "all/class", "--out", f"out{turn}"], folder))
             peer.append(timed(["nbgrader", "autograde", "hw1", "--force"], folder, env=environment)[0])
-        seconds, memory = map(median, zip(*ours, strict=True))
+        seconds, busy, memory = map(median, zip(*ours, strict=True))
         what = f"A notebook in a class of {CLASS}, with feedback"
         yield Row(what, seconds / CLASS, median(peer) / FOR_NBGRADER, "nbgrader autograde", speedup=50)
         yield Row(f"{CLASS} submissions", seconds)
         large = timed([*BAYESLIB, "grade", "hw1.ipynb", "all", "--out", "large"], folder)
-        yield Row(f"{LARGE_CLASS:,} submissions", large[0], limit=11 * seconds)
+        yield Row(f"{LARGE_CLASS:,} submissions", large[0])
+        # The two sizes cannot take turns, so by the clock a change of load would pass for bad scaling.
+        yield Row(f"Processor time, {CLASS} submissions", busy)
+        yield Row(f"Processor time, {LARGE_CLASS:,} submissions", large[1], limit=11 * busy)
         yield Row(f"Peak memory, {CLASS} submissions", memory, unit="MB")
-        yield Row(f"Peak memory, {LARGE_CLASS:,} submissions", large[1], limit=1.2 * memory, unit="MB")
+        yield Row(f"Peak memory, {LARGE_CLASS:,} submissions", large[2], limit=1.2 * memory, unit="MB")
