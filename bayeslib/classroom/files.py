@@ -12,7 +12,8 @@ from bayeslib.classroom.statuses import Fault, Ungradable
 from bayeslib.language import _
 
 MOST_MEGABYTES = 20
-CLUTTER = {".ipynb_checkpoints", ".virtual_documents", "__MACOSX", ".DS_Store", "Thumbs.db", ".git", ".venv"}
+CLUTTER = {".ipynb_checkpoints", ".virtual_documents", ".git", ".venv"}
+CLUTTER |= {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
 _NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)')
 
 
@@ -64,11 +65,16 @@ def read_cells(path: Path) -> list[Cell]:
         if path.stat().st_size > MOST_MEGABYTES * 10**6:
             raise Ungradable(Fault.TOO_LARGE, _("The limit is {most} MB.").format(most=MOST_MEGABYTES))
         cells = json.loads(path.read_bytes())["cells"]
-        return [_read_cell(cell) for cell in cells if cell["cell_type"] == "code"]
+        return [_read_cell(cell) for cell in cells if _is_meant_as_code(cell)]
     except OSError as error:
         raise Ungradable(Fault.CORRUPT, error.strerror or "") from None
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise Ungradable(Fault.CORRUPT) from None
+
+
+def _is_meant_as_code(cell: Any) -> bool:
+    """One stray key turns an answer cell into Markdown, which records nothing."""
+    return cell["cell_type"] == "code" or "".join(cell.get("source", "")).lstrip().startswith("hw.answer")
 
 
 def _read_cell(cell: Any) -> Cell:

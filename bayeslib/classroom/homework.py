@@ -85,12 +85,14 @@ class Homework:
         paper = self._tasks[number - 1].paper if self._student else Document(_(NO_ID))
         self._record(paper, str(number))
 
-    def answer(self, part: str, answer: object = ...) -> None:
+    def answer(self, part: str, answer: object = ..., *more: object) -> None:
         """Record the answer to a part, such as "1a", in the output of the cell that is running."""
         part = unicodedata.normalize("NFKC", str(part)).strip().lower()
         if part not in self._handout.all_parts:
             message = _("There is no part {part!r}. The parts are {parts}.")
             raise ValueError(message.format(part=part, parts=_(", ").join(self._handout.all_parts)))
+        if more:  # Python takes a decimal comma, as in 0,25, for two values.
+            answer = (answer, *more)
         try:
             text = as_text(answer)
         except ValueError:

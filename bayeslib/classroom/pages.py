@@ -22,7 +22,8 @@ h4 { margin: 1em 0 .3em } p { margin: .6em 0 } math { font-size: 1.1em }
 table { border-collapse: collapse; margin: .8em 0 } td p { margin: 0 }
 th, td { border-bottom: 1px solid #ddd; padding: .35em .7em; text-align: left; vertical-align: baseline }
 .marks { width: 100%; table-layout: fixed }
-.marks th:nth-child(2) { width: 21% } .marks th:last-child { width: 3.8em }
+.marks th:nth-child(1) { width: 27% } .marks th:nth-child(2) { width: 15% }
+.marks th:last-child { width: 3.8em }
 .passed { background: #e6f1f8 } .failed { background: #fdf1e4 } .attention td { overflow-wrap: anywhere }
 .attention td:nth-child(-n+3) { min-width: 7em }
 .notice { border-left: 4px solid #d55e00; background: #fdf1e4; padding: .3em 1em }

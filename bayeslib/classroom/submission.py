@@ -11,7 +11,8 @@ from bayeslib.classroom.records import ID_ITEM, NewerFormat, Record, code_in, di
 from bayeslib.classroom.statuses import Fault, Finding, Ungradable
 from bayeslib.language import _, listing
 
-_TYPED_ANSWER = re.compile(r"""\.answer ?\(\s?["'](\d{1,2}[a-z])["']\s?,\s?((?:\.\.\.|None),?\s?\))?""", re.I)
+# Also where the call does not run: with full-width signs, curly quotes or none, or no comma.
+_TYPED_ANSWER = re.compile(r"\.answer ?[(（]\W*(\d{1,2}[a-z])\b(\W\s?,\s?(?:\.\.\.|None),?\s?\))?", re.I)
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Evidence:
         self.unrecorded: dict[str, Fault] = {}
         self.refused: set[Fault] = set()
         self.typed_ids: list[str] = []
+        self.has_lost_answer = False  # An answer cell failed, and does not say which part it is for.
         for cell in cells:
             if cell.records or ".answer" in cell.source or "student_id" in cell.source:
                 self._add(cell, fingerprint)
@@ -71,6 +73,7 @@ class Evidence:
             as_run |= record.source == digest
         if as_run and not cell.failed:
             return
+        self.has_lost_answer |= cell.failed and not typed and ".answer" in cell.source
         self.unrecorded |= {part: reason for part, filled in typed.items() if filled and part not in recorded}
         if not as_run and (student := typed_id(cell.source)):
             self.typed_ids.append(student)
@@ -128,6 +131,8 @@ def _findings(evidence: Evidence, student: str, faults: dict[str, Fault]) -> lis
     aside = _("Other IDs in the notebook: {ids}.").format(ids=listing(others)) if others else ""
     # A record that cannot be read may have been any part's answer.
     present = set(faults.values()) | (evidence.refused - {Fault.WRONG_ASSIGNMENT})
+    if evidence.has_lost_answer:
+        present.add(Fault.CELL_FAILED)
     return [
         Finding(
             fault,

@@ -222,3 +222,27 @@ def test_a_fault_of_ours_costs_one_notebook_alone(handout, inbox, out, monkeypat
     for name in ("s1", "s2"):
         Student(handout).work(name).save(inbox / f"{name}.ipynb")
     assert [result(row) for row in grade(handout, inbox, out).values()] == [("5", "ok"), ("", "grader error")]
+
+
+@pytest.mark.parametrize(
+    "source",
+    ['hw.answer（"1a"，0.22）', 'hw.answer("1a"，0.22)', "hw.answer(“1a”, 0.22)", "hw.answer(1a, 0.22)"]
+    + ['hw.answer("1a" 0.22)', "hw.answer(0.22)"],
+)
+def test_a_mistyped_answer_cell_is_never_a_silent_zero(student, row_of, source):
+    cell = student.work().cell('"1a"')
+    cell["source"] = source
+    student.run(cell)
+    assert result(row_of(student)) == ("4", "cell failed")
+
+
+def test_an_answer_cell_turned_into_markdown_is_reported(student, row_of):
+    cell = student.work().cell('"1a"')
+    cell["cell_type"] = "markdown"
+    del cell["outputs"]
+    assert result(row_of(student)) == ("4", "answer not run")
+
+
+def test_a_decimal_comma_is_explained(student, row_of):
+    assert "point for decimals" in student.work().answer("1a", "0,22")
+    assert result(row_of(student)) == ("4", "unreadable answer")
