@@ -25,8 +25,9 @@ def check(id: str, answer: object) -> Verdict:
     """Judge the answer to a part of an exercise, such as "03.1a", and name the mistake if it is a known one.
 
     An answer is right if it is exact, or correctly rounded to three significant figures or more. A decimal
-    within 1% of the right value, or correctly rounded to two figures, passes with a remark, unless a mistake
-    explains it better. nbgrader rewards any cell that does not raise, so under it a failing answer raises.
+    within 1% of the right value, or correctly rounded to two figures, or rightly worked from a step that was
+    so rounded, passes with a remark, unless a mistake explains it better. nbgrader rewards any cell that does
+    not raise, so under it a failing answer raises.
 
     >>> check("03.1a", ...)
     ○ This is not answered yet.

@@ -18,6 +18,9 @@ from bayeslib.study.tolerance import FLOAT_NOISE, TOLERANCE, Fit, Match, figures
 EQUALS = re.compile("[=＝≈]")
 EMPTY_LIST = ("none", "∅", "无", "没有")
 SAMPLE_POINTS = 12
+BRACKETS = str.maketrans("[]{}【】", "()()()")
+AROUND_A_NUMBER = re.compile(r"""^(?:about|约|[\s~～"'“‘$])+|[\s"'”’$.。…,，;；]+$""")
+WITH_ITS_DECIMAL = re.compile(r"(.+/.+?)(?: \(| ?（)([\d.]+[%％]?)[)）]")
 
 
 class Form(ABC):
@@ -41,6 +44,11 @@ class Form(ABC):
         return self.read(text)
 
 
+def _unwrapped(text: str) -> str:
+    """A list of one item, such as SymPy's `solve` returns, stands for that item."""
+    return items[0] if text.startswith("[") and len(items := items_in(text)) == 1 else text
+
+
 class Reading(NamedTuple):
     value: float
     is_decimal: bool
@@ -51,9 +59,12 @@ class Number(Form):
     tolerance: float = TOLERANCE
 
     def read(self, text: str) -> Reading:
-        if text.startswith("[") and len(items := items_in(text)) == 1:
-            text = items[0]
-        text = EQUALS.split(text)[-1].rstrip("。")
+        text = AROUND_A_NUMBER.sub("", EQUALS.split(_unwrapped(text))[-1]).translate(BRACKETS)
+        # 5/9 (0.556) gives one number twice, and is no product.
+        if (twice := WITH_ITS_DECIMAL.fullmatch(text)) and math.isclose(
+            evaluate(twice[1]), evaluate(twice[2]), rel_tol=5 * TOLERANCE
+        ):
+            text = twice[1]
         value = evaluate(text)
         if math.isnan(value):
             raise ValueError(
@@ -71,7 +82,8 @@ class Number(Form):
         right, figures = float(target), figures_in(given.value)
         if 0 < right <= 1 and fit_number(given.value / 100, right, self.tolerance).match < Match.MISS:
             return _('If you mean a percentage, write it with its sign and in quotes, as in "37.5%".')
-        if given.is_decimal and 0 < figures < 3 and is_rounding(given.value, right, figures):
+        is_rounded = given.is_decimal or (given.value.is_integer() and not right.is_integer())
+        if is_rounded and 0 < figures < 3 and is_rounding(given.value, right, figures):
             return _("That is too coarse to judge. Give a fraction, or at least three significant figures.")
         return ""
 
@@ -154,7 +166,7 @@ class Names(Form):
 def _key(name: str) -> str:
     """A name without its letter case, width, spaces, quotes and brackets; 2.0 is 2."""
     name = unicodedata.normalize("NFKC", name).casefold().replace("−", "-")
-    return re.sub(r"""[\s_'"‘’“”「」()\[\]]|(?<=\d)\.0+$|[.。]$""", "", name)
+    return re.sub(r"""[\s_'"‘’“”「」()\[\]:$\\]|(?<=\d)\.0+$|[.。]$""", "", name)
 
 
 @dataclass(frozen=True)
@@ -199,9 +211,7 @@ class Formula(Form):
     up_to: str | None = None
 
     def read(self, text: str) -> list[float]:
-        if text.startswith("[") and len(items := items_in(text)) == 1:
-            text = items[0]
-        *left, right = EQUALS.split(text)
+        *left, right = EQUALS.split(_unwrapped(text))
         if left and self.up_to == "factor":
             right = f"({left[-1]}) - ({right})"
         draw = random.Random(0).random

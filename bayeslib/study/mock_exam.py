@@ -4,7 +4,7 @@ from bayeslib.language import _, listing
 from bayeslib.presentation.document import Document, Heading, Table
 from bayeslib.study.answers import as_text
 from bayeslib.study.exercises import MARKS
-from bayeslib.study.judging import judge
+from bayeslib.study.judging import Verdict, judge, read_answer
 from bayeslib.study.mistakes import MISTAKES
 from bayeslib.study.practice import fresh_seed, match_answers
 from bayeslib.study.tasks import Task, generate
@@ -46,11 +46,9 @@ class Exam:
         recorded = listing(f"({step.letter}) {answers.get(step.letter) or '…'}" for step in steps)
         lines = [_("Recorded for question {number}: {answers}").format(number=number, answers=recorded)]
         for step in steps:
-            try:
-                if text := answers.get(step.letter):
-                    step.question.form.read(text)
-            except ValueError as error:
-                lines.append(_("({letter}) cannot be read. {why}").format(letter=step.letter, why=error))
+            read = read_answer(step.question, answers.get(step.letter))
+            for why in read.remarks if isinstance(read, Verdict) else ():
+                lines.append(_("({letter}) cannot be read. {why}").format(letter=step.letter, why=why))
         return Document(*lines)
 
     def result(self) -> Document:

@@ -124,9 +124,9 @@ class Question:
             aliases = {f"{name}{i}": a for i, a in enumerate(actions, 1) for name in ("α", "a", "alpha")}
             for i, cls in enumerate(classes, 1):
                 aliases |= {f"{name}{i}": cls for name in ("ω", "w", "omega", "class") if cls in actions}
-            # As a prompt offers it: "ill (ω₂)".
-            pairs = product(aliases.items(), LANGUAGES)
-            aliases |= {f"{name_of(a, language)} {symbol}": a for (symbol, a), language in pairs}
+            # As a prompt offers it, "ill (ω₂)", or the other way round.
+            for (symbol, a), language in product(list(aliases.items()), LANGUAGES):
+                aliases |= {f"{name_of(a, language)} {symbol}": a, f"{symbol} {name_of(a, language)}": a}
             return Names(tuple(actions), aliases=aliases)
         if self.ask == "region":
             outcomes = (outcome for each in self.problem.likelihoods.values() for outcome in _outcomes(each))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from decimal import ROUND_HALF_UP, Context
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -43,6 +44,21 @@ def rework(question: Question) -> Iterator[tuple[str, Any]]:
                 yield from (
                     (mistake, result) for result in working(question) if _is_definite(question, result)
                 )
+
+
+def rounded_early(q: Question, figures: int) -> Results:
+    """The right working, carried on from the values of the step before as they are rounded on paper."""
+
+    def rounded(value: Any) -> sp.Expr:
+        return sp.Float(str(Context(figures, ROUND_HALF_UP).create_decimal(str(sp.N(value)))))
+
+    if q.ask == "posterior":
+        joint, evidence = q.decision.joint[q.of], rounded(q.decision.evidence)
+        yield from (value for value in (joint / evidence, rounded(joint) / evidence) if float(value) < 1)
+    elif q.ask in RISKS:
+        yield _with_posteriors(q, {cls: rounded(value) for cls, value in q.decision.posteriors.items()})
+    elif q.ask in ("h", "h_threshold"):
+        yield -sp.log(rounded(sp.exp(-q.answer)))
 
 
 def _is_definite(question: Question, result: Any) -> bool:
@@ -90,6 +106,10 @@ def _all_verdicts(q: Question) -> bool:
     return set(q.problem.actions) == set(q.problem.classes)
 
 
+def _has_priors(q: Question) -> bool:
+    return q.criterion != "neyman_pearson"
+
+
 def _losses_by_class(q: Question) -> dict[Any, sp.Expr]:
     """Each class's expected loss under the rule or, for the error rate, its chance of error."""
     return dict(q.rule.class_risks if q.ask == "overall_risk" else q.rule.class_errors)
@@ -106,11 +126,12 @@ def prior_ignored(q: Question) -> Results:
         yield q.asking("likelihood") if q.ask == "joint" else sp.log(q.asking("likelihood"))
 
 
-@on(*AT_X, *RULE)
+@on(*AT_X, *THRESHOLDS, *RULE)
 def priors_swapped(q: Question) -> Results:
     classes = q.problem.classes
-    # Under 0-1 loss this moves a cut exactly as an inverted threshold does: one mistake, not two.
-    if len(classes) == 2 and q.criterion == "bayes" and not (q.ask in CUTS and q.problem.has_zero_one_loss):
+    # Under 0-1 loss this is the same as inverting the threshold: one mistake, not two.
+    inverts = q.ask in (*THRESHOLDS, *CUTS) and q.problem.has_zero_one_loss
+    if len(classes) == 2 and q.criterion == "bayes" and not inverts:
         yield from _changed(q, priors={a: q.problem.priors[b] for a, b in (classes, classes[::-1])})
 
 
@@ -125,7 +146,8 @@ def conditional_reversed(q: Question) -> Results:
     if q.ask == "likelihood":
         yield q.asking("posterior")
     elif q.ask == "confusion":
-        yield q.answer * q.rule.priors[q.of] / q.asking("action_rate")
+        if _has_priors(q):
+            yield q.answer * q.rule.priors[q.of] / q.asking("action_rate")
     elif len(set(q.decision.likelihoods.values())) > 1:
         yield _with_posteriors(q, q.decision.likelihoods)
 
@@ -166,9 +188,10 @@ def other_action(q: Question) -> Results:
     yield from (q.but(action=action).answer for action in q.problem.actions if action != q.action)
 
 
-@on(*RATIOS, "posterior_odds")
+@on(*RATIOS, "posterior_odds", "rule_threshold")
 def ratio_inverted(q: Question) -> Results:
-    yield -q.answer if q.ask == "h" else 1 / q.answer
+    if q.ask != "rule_threshold" or not _has_priors(q):
+        yield -q.answer if q.ask == "h" else 1 / q.answer
 
 
 @on(*RATIOS)
@@ -180,7 +203,7 @@ def ratio_with_priors(q: Question) -> Results:
 
 @on(*THRESHOLDS, "rule_threshold", *CUTS)
 def threshold_inverted(q: Question) -> Results:
-    if q.ask not in CUTS:
+    if q.ask not in CUTS and _has_priors(q):
         yield -q.answer if q.ask == "h_threshold" else 1 / q.answer
     elif q.criterion == "bayes" and _all_verdicts(q) and (threshold := q.asking("threshold")) != 1:
         first, second = q.problem.classes
@@ -208,12 +231,15 @@ def tails_unweighted(q: Question) -> Results:
 
 @on("confusion")
 def tail_weighted(q: Question) -> Results:
-    yield q.answer * q.rule.priors[q.of]
+    if _has_priors(q):
+        yield q.answer * q.rule.priors[q.of]
 
 
-@on("conditional_error", "confusion", "action_rate", "error_rate")
+@on("conditional_error", "confusion", "action_rate", "error_rate", *RISKS)
 def complement(q: Question) -> Results:
-    yield 1 - q.answer
+    # A risk is a chance under 0-1 loss. One near 1/2 leaves no room for this mistake.
+    if q.ask not in RISKS or (q.problem.has_zero_one_loss and abs(float(q.answer) - 0.5) > 0.01):
+        yield 1 - q.answer
 
 
 @on("boundaries")

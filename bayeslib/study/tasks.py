@@ -138,7 +138,7 @@ class Task:
             about = {"criterion": "neyman_pearson", "alpha": fill(alpha, self.numbers, fraction)}
             about["null"] = problem.classes[0]
             name = "rule_threshold" if name == "threshold" else name
-        if name in RULE_STEPS[1:] and self.story.kind == "line":
+        if name in (*RULE_STEPS[1:], "rule_threshold") and self.story.kind == "line":
             about["tolerance"] = TABLE_TOLERANCE
         if name == "class_error":
             wrong: Hashable = problem.classes[1 - i]

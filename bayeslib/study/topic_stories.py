@@ -22,6 +22,7 @@ STORY_KEYS = (
     "numbers",
 )
 MOST_NAMES = 10
+WRAP_IN_CHINESE = re.compile(r"(?<=[、-鿿！-～])\s*\n\s*(?=[、-鿿！-～])")  # It stands for no space.
 MOST_STEPS = 20
 
 
@@ -67,7 +68,8 @@ def paragraphs(text: object, key: str) -> str:
     """The text with one line a paragraph, however the file wrapped it."""
     if not isinstance(text, str) or not text.strip():
         raise ValueError(_("{key} must be some text in quotes.").format(key=key))
-    return "\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", text.strip()))
+    parts = re.split(r"\n\s*\n", text.strip())
+    return "\n".join(" ".join(WRAP_IN_CHINESE.sub("", part).split()) for part in parts)
 
 
 def read_steps(steps: object) -> tuple[str, ...]:

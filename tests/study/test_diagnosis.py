@@ -146,3 +146,23 @@ def test_likelihoods_as_data(likelihood, at_one):
 def test_a_fault_in_the_data_is_named(data, named):
     with pytest.raises(ValueError, match=named):
         read_question(data)
+
+
+def diagnosis(problem, answer, **question):
+    return judge(read_question(question, PROBLEMS[problem]), answer).mistakes
+
+
+def test_a_posterior_given_as_a_zero_one_risk_is_the_opposite_event():
+    assert "complement" in diagnosis("cell", "9/11", ask="risk", action=1)
+    assert "complement" not in diagnosis("costly", "2/11", ask="risk", action=2)
+
+
+def test_priors_alone_can_be_swapped_in_a_threshold_with_losses():
+    assert diagnosis("costly", 54, ask="threshold") == ("priors_swapped",)  # 6 × 0.9/0.1
+    assert diagnosis("cell", 9, ask="threshold") == ("threshold_inverted",)
+
+
+@pytest.mark.parametrize("asked", [{"ask": "confusion", "of": 2, "action": 1}, {"ask": "rule_threshold"}])
+def test_no_diagnosis_blames_priors_where_there_are_none(asked):
+    mistakes = dict(read_question(asked | TEST, PROBLEMS["normals"]).wrong_answers)
+    assert mistakes and not [each for each in mistakes if "prior" in MISTAKES[each].advice]

@@ -236,3 +236,33 @@ def test_a_decision_may_be_typed_as_the_prompt_offers_it(typed, passes):
 def test_a_region_as_people_write_it(typed):
     question = read_question({"label": [2, 3], "labels": [1, 2, 3], "every": True})
     assert judge(question, typed).passed
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["5/9 (0.556)", "5/9（55.6%）", "0.5555...", "0.556.", "约0.556", "“0.556”", "$5/9$", "0.1/[0.1 + 0.08]"]
+    + ["1/{1 + 4/5}", "10/9 (0.5)", [[5 / 9]]],
+)
+def test_a_number_is_read_as_it_is_written_on_paper(answer):
+    assert judge(QUAKE, answer).passed
+
+
+@pytest.mark.parametrize("answer", ["ω₂ (ill)", "α2: ill", r"$\omega_2$"])
+def test_a_verdict_may_begin_with_its_symbol(answer):
+    assert judge(Question(cell(6), "decision"), answer).passed
+
+
+def test_a_whole_number_can_be_too_coarse():
+    assert "too coarse" in judge(read_question({"value": "17.148"}), 17).message
+    assert "too coarse" not in judge(read_question({"value": 21}), 20).message
+
+
+def test_rounding_that_passes_in_one_step_passes_in_the_next():
+    frost = bl.Problem([0.95, 0.05], [0.2, 0.7], loss=[[0, 12], [2, 0]])
+    assert judge(Question(frost, "posterior", of=2), 0.16).status == "rounded"  # 7/45
+    risk = Question(frost, "risk", action=1)  # 28/15 = 1.867, and 12 × 0.16 = 1.92
+    assert [judge(risk, a).status for a in (1.92, 1.93, 1.8, "48/25")] == ["rounded", *["wrong"] * 3]
+    assert judge(Question(frost, "posterior", of=2), 0.152).status == "rounded"  # 0.035 / 0.23
+    assert judge(Question(bl.Problem([0.5, 0.5], [2, 3]), "h"), 0.4005).status == "rounded"  # −ln 0.67
+    nearly_sure = Question(bl.Problem([0.5, 0.5], [0.248, 0.001]), "posterior", of=1)
+    assert not judge(nearly_sure, 1.033).passed  # 0.124 / 0.12 is no probability

@@ -176,3 +176,13 @@ def test_a_ratio_can_be_asked_where_no_threshold_exists():
 def test_an_impossible_model_is_refused_whatever_is_asked(step, model):
     with pytest.raises(ValueError, match="No usable combination"):
         fixed([step], priors=[0.3, 0.7], **model)
+
+
+def test_wrapping_a_chinese_story_adds_no_space():
+    assert "灯下，这只 egg" in generate(eggs("This egg", "灯下，\n  这只\negg"), 1).statement.text()
+
+
+def test_a_neyman_pearson_threshold_may_come_from_a_table():
+    normals = [{"mean": 0, "sd": 1}, {"mean": 3, "sd": 1}]
+    (step,) = generate(fixed(["threshold"], alpha=0.05, likelihoods=normals), 0).steps
+    assert judge(step.question, 0.657).passed  # exp(4.5 − 3z) with z = 1.64; 1.645 gives 0.648
