@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from bayeslib.language import _, listing
-from bayeslib.maths.numbers import settled, sign
+from bayeslib.maths.numbers import compare, settled, sign
 from bayeslib.maths.results import ByName, Label, ShowsWorking
 
 if TYPE_CHECKING:
@@ -44,9 +44,9 @@ def least(values: Mapping[Label, sp.Expr]) -> tuple[Label, ...] | None:
     """Every key whose value is the smallest, or None if that depends on symbols."""
     leader, *others = values
     for key in others:
-        if sign(values[key] - values[leader]) == -1:
+        if compare(values[key], values[leader]) == -1:
             leader = key
-    signs = {key: sign(value - values[leader]) for key, value in values.items()}
+    signs = {key: 0 if key == leader else compare(value, values[leader]) for key, value in values.items()}
     return None if None in signs.values() else tuple(key for key in values if signs[key] == 0)
 
 
@@ -57,6 +57,14 @@ def best_actions(problem: Problem, joint: Sequence[sp.Expr]) -> tuple[Label, ...
         return least({action: -by_class[action] for action in problem.actions})
     rows = (row.values() for row in problem.loss.values())
     return least(dict(zip(problem.actions, conditional_risks(rows, joint), strict=True)))
+
+
+def _ratio(value: sp.Expr, unit: sp.Expr) -> sp.Expr:
+    """A value in units of another, with one exponential. A unit with cases may be zero, so is not used."""
+    if unit.is_number and value.is_number:
+        return value / unit
+    ratio = value if unit.has(sp.Piecewise) else sp.powsimp(value / unit, combine="exp")
+    return ratio.replace(sp.exp, lambda power: sp.exp(sp.expand(power)))
 
 
 class Decision(ShowsWorking):
@@ -118,7 +126,7 @@ class Decision(ShowsWorking):
         # Measuring against the likeliest class cancels common factors, such as a normal density's √(2π).
         likeliest = self.problem.classes[self._likeliest]
         priors, likelihoods = (
-            [value / column[likeliest] for value in column.values()]
+            [_ratio(value, column[likeliest]) for value in column.values()]
             for column in (self.problem.priors, self.likelihoods)
         )
         if len(priors) > MOST_CLOSED_FORMS:

@@ -181,6 +181,13 @@ def _read(given: Any) -> Likelihood:
         from bayeslib.maths.distributions.imported import from_distribution
 
         return from_distribution(given)
+    if (callable(given) and not isinstance(given, sp.Expr)) or (isinstance(given, str) and "x" in given):
+        raise ValueError(
+            _(
+                "A density cannot be text or a Python function. Write it with x = sympy.Symbol('x'), "
+                "as in sympy.Piecewise((2*x, (x > 0) & (x < 1)), (0, True))."
+            )
+        )
     if any(symbol.name == "x" for symbol in symbols):
         from bayeslib.maths.distributions.densities import Formula
 

@@ -19,6 +19,7 @@ DECIMAL_DIGITS = 12
 SMALL_DENOMINATOR = 10**6
 ROUNDING_ERROR = 4 * sys.float_info.epsilon
 SUM_TOLERANCE = 1e-9
+TIE_TOLERANCE = 1e-12
 LONGEST_TEXT = 1000
 
 # Not NFKC, which would turn 10² into 102.
@@ -116,13 +117,15 @@ def excess_over_one(probabilities: Iterable[sp.Expr]) -> sp.Expr:
 
 def _factored(value: sp.Expr) -> sp.Expr:
     # SymPy would factor exp(1001x/3) as a polynomial of degree 1001.
-    return sp.factor_terms(value) if value.has(sp.exp) else sp.factor(value)
+    return sp.factor_terms(value) if value.has(sp.exp, sp.erfc) else sp.factor(value)
 
 
 def sign(value: sp.Expr) -> int | None:
     """-1, 0 or 1, or None if it depends on the values of symbols."""
     if value.is_Rational:
         return (value.p > 0) - (value.p < 0)
+    if value.is_Float:
+        return (value.num > 0) - (value.num < 0)
     if value.free_symbols:
         value = _factored(value)
         return 0 if value.is_zero else 1 if value.is_positive else -1 if value.is_negative else None
@@ -131,6 +134,14 @@ def sign(value: sp.Expr) -> int | None:
     except PrecisionExhausted:  # a hundred digits cancelled, as in ln 4 - 2 ln 2
         return 0
     return 1 if near.is_extended_positive else -1 if near.is_extended_negative else 0
+
+
+def compare(first: sp.Expr, second: sp.Expr) -> int | None:
+    """The sign of first − second. Decimals that differ only by rounding error are equal."""
+    gap = first - second
+    # Asking is_Float first avoids SymPy's cache, in which all decimals too small for a float collide.
+    is_rounded = (gap.is_Float or gap.has(sp.Float)) and first.is_number and second.is_number and bool(first)
+    return 0 if is_rounded and abs(float(gap / first)) < TIE_TOLERANCE else sign(gap)
 
 
 def settled(value: sp.Expr) -> sp.Expr:

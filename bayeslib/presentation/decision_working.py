@@ -90,7 +90,7 @@ def explain_decision(decision: Decision) -> Document:
 
 
 def _observation(decision: Decision) -> Document:
-    if decision.x is None:
+    if decision.x is None or (isinstance(decision.x, sp.Symbol) and decision.x.name == "x"):
         return Document()
     values = decision.x if len(decision.problem.kinds) > 1 else (decision.x,)
     shown = series([number(v) if isinstance(v, sp.Expr) else outcome_name(v) for v in values], ", ")

@@ -7,6 +7,8 @@ from typing import Any
 
 import mpmath
 import sympy as sp
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
 
 from bayeslib.maths.numbers import sign
 
@@ -73,9 +75,13 @@ def fraction(top: Any, bottom: Any) -> Math:
 def factor(value: Any) -> Math:
     """A value that is multiplied or subtracted, in brackets if it needs them."""
     shown = number(value)
-    if shown.plain.startswith("-") or (isinstance(value, sp.Add) and is_readable(value)):
+    if shown.plain.startswith("-") or (_is_sum(value) and is_readable(value)):
         return Math(rf"\left({shown.latex}\right)", f"({shown.plain})")
     return shown
+
+
+def _is_sum(value: Any) -> bool:
+    return isinstance(value, sp.Expr) and isinstance(_in_normal_terms(value), sp.Add)
 
 
 def is_readable(value: sp.Expr) -> bool:
@@ -105,12 +111,27 @@ def number(value: Any) -> Math:
     return _printed(value)
 
 
+class _PlusFirst:
+    """Prints 1 - a and b - a, where SymPy would print -a + 1 and -a + b. Polynomials keep their order."""
+
+    def _as_ordered_terms(self, expr: sp.Expr, order: str | None = None) -> list[sp.Expr]:
+        terms = expr.as_ordered_terms()
+        if expr.free_symbols and not expr.has(_NORMAL_CDF):
+            return terms
+        return sorted(terms, key=lambda term: term.could_extract_minus_sign())
+
+
+class _Plain(_PlusFirst, StrPrinter): ...
+
+
+class _Latex(_PlusFirst, LatexPrinter): ...
+
+
 @lru_cache(maxsize=1024)
 def _printed(value: sp.Basic) -> Math:
-    value = _in_normal_terms(value).xreplace(
-        {f: sp.Float(f, SIGNIFICANT_DIGITS) for f in value.atoms(sp.Float)}
-    )
-    plain = sp.sstr(value, full_prec=False).replace("**", "^")
+    value = _in_normal_terms(value).replace(lambda part: part.is_Mul, _without_leading_minus)
+    value = value.xreplace({f: sp.Float(f, SIGNIFICANT_DIGITS) for f in value.atoms(sp.Float)})
+    plain = _Plain({"full_prec": False}).doprint(value).replace("**", "^")
     for name, symbol in (
         ("log", "ln"),
         ("Phi_inverse", "Φ⁻¹"),
@@ -122,7 +143,7 @@ def _printed(value: sp.Basic) -> Math:
     ):
         plain = re.sub(rf"\b{name}\b", symbol, plain)
     plain = re.sub(r"√\((\d+|π)\)", r"√\1", plain)
-    return Math(sp.latex(value, ln_notation=True, inv_trig_style="full"), plain)
+    return Math(_Latex({"ln_notation": True, "inv_trig_style": "full"}).doprint(value), plain)
 
 
 class Phi_inverse(sp.Function):
@@ -138,13 +159,25 @@ def _in_normal_terms(value: sp.Basic) -> sp.Basic:
     root = sp.sqrt(2)
     value = value.replace(sp.erfinv, lambda z: Phi_inverse((1 + z) / 2) / root)
     value = value.replace(sp.erfc, lambda z: 2 - 2 * _NORMAL_CDF(sp.expand_mul(z * root)))
-    return value.replace(sp.erf, lambda z: 2 * _NORMAL_CDF(sp.expand_mul(z * root)) - 1)
+    value = value.replace(sp.erf, lambda z: 2 * _NORMAL_CDF(sp.expand_mul(z * root)) - 1)
+    return sp.expand_mul(value) if value.free_symbols else value
+
+
+def _without_leading_minus(value: sp.Basic) -> sp.Basic:
+    """SymPy factors (1 - p)/p as -(p - 1)/p."""
+    for part in value.args if isinstance(value, sp.Mul) and value.could_extract_minus_sign() else ():
+        base, power = part.as_base_exp()
+        if base.is_Add and power.is_odd and any(term.could_extract_minus_sign() for term in base.args):
+            return -(value / part) * (-base) ** power
+    return value
 
 
 @lru_cache(maxsize=2048, typed=True)
 def decimal(value: Any, digits: int = SIGNIFICANT_DIGITS) -> Math:
     """The value to a few significant digits, with more for a probability that is nearly 1."""
     value = sp.sympify(value, strict=True)
+    if value.free_symbols:
+        return number(value)
     near = value.evalf(20)
     if not near.is_Float or not near or near._prec == 1:  # SymPy's mark of a sum that cancelled entirely
         return number(near if near.is_infinite else 0)

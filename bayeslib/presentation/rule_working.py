@@ -80,6 +80,8 @@ def _criterion(rule: Rule) -> Iterator[Inline]:
         threshold = problem.ratio_threshold() if rule.threshold is None else rule.threshold
     except ValueError:  # not a choice between two actions
         return
+    if threshold.is_infinite:  # no ratio exceeds it, yet the first class may still be chosen where l(x) = ∞
+        return
     ratio = fraction(formula(f"{p}(x|ω₁)"), formula(f"{p}(x|ω₂)"))
     test = equals(formula("l(x) = {} > θ", ratio), threshold)
     yield sentence(
@@ -128,7 +130,8 @@ def _reason(rule: Rule, before: Stretch, after: Stretch) -> Inline:
     """Why the action changes between two stretches: the equation that holds there."""
     problem, point = rule.problem, before.high
     densities = [as_density(likelihood) for likelihood in problem.likelihoods.values()]
-    if any(point in density.cuts for density in densities):
+    has_symbols = any(p.free_symbols for row in rule.confusion.values() for p in row.values())
+    if not has_symbols and any(point in density.cuts for density in densities):
         return _("A density starts, stops or changes its formula at")
     if rule.criterion == "neyman_pearson":
         return _("The false alarms reach their limit with a cut at")
@@ -139,6 +142,8 @@ def _reason(rule: Rule, before: Stretch, after: Stretch) -> Inline:
         steps = [formula("p(x|{0}) P({0}) = p(x|{1}) P({1})".format(omega(problem, a), omega(problem, b)))]
     else:
         steps = [formula(f"R({alpha(problem, a)}|x) = R({alpha(problem, b)}|x)")]
+    if has_symbols:
+        return steps[0]
     weights = [(problem.loss[b][c] - problem.loss[a][c]) * prior for c, prior in problem.priors.items()]
     parts = [(w, density.terms_at(point)) for w, density in zip(weights, densities, strict=True) if w != 0]
     if len(parts) > 3 or any(terms is None for _weight, terms in parts):
@@ -179,6 +184,9 @@ def _outcome_regions(rule: Rule) -> Document:
     if len(table) > MOST_SHOWN or max(len(problem.classes), len(problem.actions)) > 6:
         actions = problem.actions[:MOST_SHOWN]
         lists = [[outcome_name(k) for k in table if k in rule.regions[action]] for action in actions]
+        for action, own in zip(actions, lists, strict=True):
+            if rule.searched and len(problem.kinds) == 1 and rule.searched[1] in rule.regions[action]:
+                own[MOST_SHOWN - 1 :] = ["…"]  # the counts go on for ever
         rows: list[list[Inline]] = [
             [action_label(problem, a), series(own or ["∅"])] for a, own in zip(actions, lists, strict=True)
         ]
@@ -262,6 +270,11 @@ def _accuracy(rule: Rule) -> Iterator[Inline]:
     if rule.standard_error is not None:
         message = _("These probabilities are estimated by a seeded simulation, with standard error {error}.")
         yield sentence(message, error=decimal(rule.standard_error, 2))
+    elif rule.searched and not rule.intervals:
+        message = _(
+            "These values are numeric: they add up the counts to {high}, and the rest are negligible."
+        )
+        yield sentence(message, high=number(rule.searched[1]))
     elif rule.searched:
         message = _(
             "Found numerically, by a search from $x$ = {low} to {high}. It would miss a change of action "

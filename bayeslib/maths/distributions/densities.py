@@ -91,6 +91,12 @@ class Formula(Density):
             formula = sp.Piecewise((formula, x >= 0), (0, True))
         density = cls(formula)
         if formula.free_symbols <= {x}:
+            if any(symbol.is_integer for symbol in symbols) or formula.has(sp.factorial, sp.binomial):
+                message = _(
+                    "A formula in x is read as a density, but this one is for whole numbers. Give a table "
+                    "{outcome: probability}, or a distribution such as scipy.stats.poisson(2)."
+                )
+                raise ValueError(message)
             density._require_density()
         return density
 

@@ -1,7 +1,7 @@
 """Taking likelihoods from `sympy.stats` variables and frozen `scipy.stats` distributions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from typing import Any
 
@@ -13,10 +13,11 @@ from bayeslib.language import _
 from bayeslib.maths.distributions.densities import OFFSETS, Density, Formula
 from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.likelihoods import DISCRETE, Likelihood, Table, x
-from bayeslib.maths.numbers import exact, with_floats_read
+from bayeslib.maths.numbers import SUM_TOLERANCE, exact, with_floats_read
 
 NEGLIGIBLE = 1e-14
 LARGEST_TABLE = 2000
+LARGEST_EXACT_COUNT = 500
 
 # SciPy's names for the families that exams use. Their SymPy twins give exact answers.
 _SYMPY_TWINS: dict[str, Callable[..., sp.Expr]] = {
@@ -30,6 +31,13 @@ _SYMPY_TWINS: dict[str, Callable[..., sp.Expr]] = {
     "bernoulli": lambda p: stats.Bernoulli("X", p),
     "binom": lambda n, p: stats.Binomial("X", n, p),
     "poisson": lambda mu: stats.Poisson("X", mu),
+    "geom": lambda p: stats.Geometric("X", p),
+}
+# These are polynomials, or polynomials times an exponential, when their shapes are small whole numbers.
+_WHOLE_SHAPE_TWINS: dict[str, Callable[..., sp.Expr]] = {
+    "gamma": lambda a: stats.Gamma("X", a, 1),
+    "erlang": lambda a: stats.Gamma("X", a, 1),
+    "beta": lambda a, b: stats.Beta("X", a, b),
 }
 
 
@@ -39,11 +47,15 @@ class Counts(Likelihood):
     kinds = (DISCRETE,)
 
     def __init__(self, probability: Callable[[sp.Expr], sp.Expr], first: sp.Expr, name: str) -> None:
-        self.probability, self.first, self.name = probability, first, name
+        self.probability, self.first, self.name = cache(probability), first, name
 
     def at(self, point: tuple[Any, ...]) -> sp.Expr:
         value = exact(point[0], "x")
-        return self.probability(value) if value.is_integer and value >= self.first else sp.S.Zero
+        if not (value.is_integer and value >= self.first):
+            return sp.S.Zero
+        # The exact probability of a large count would have thousands of digits.
+        is_large = value.is_number and value > LARGEST_EXACT_COUNT
+        return self.probability(sp.Float(value, 30)).evalf(20) if is_large else self.probability(value)
 
     def log_at(self, columns: Sequence[np.ndarray]) -> np.ndarray:
         values, positions = np.unique(np.asarray(columns[0], float), return_inverse=True)
@@ -59,7 +71,9 @@ class Counts(Likelihood):
         left = sp.S.One
         for outcome in count(int(self.first)):
             yield outcome
-            if (left := left - self.at((outcome,)).evalf(20)) < NEGLIGIBLE:
+            left -= (last := self.at((outcome,)).evalf(20))
+            # SciPy's probabilities may miss a sum of 1 by more than what is negligible.
+            if left < NEGLIGIBLE or (left < SUM_TOLERANCE and last < NEGLIGIBLE**1.5):
                 return
 
     def __repr__(self) -> str:
@@ -133,9 +147,9 @@ def _from_sympy(variable: sp.Expr) -> Likelihood:
     if isinstance(distribution, stats.crv_types.NormalDistribution):
         return Normal(shift + scale * distribution.mean, sd=abs(scale) * distribution.std)
     # SymPy's density alone can ignore the support: an exponential's would be positive at -1.
-    formula = sp.Piecewise((distribution.pdf(x), distribution.set.as_relational(x)), (0, True))
-    if distribution.set == sp.Reals:
-        formula = distribution.pdf(x)
+    formula = distribution.pdf(x).replace(sp.beta, lambda *shapes: sp.beta(*shapes).rewrite(sp.gamma))
+    if distribution.set != sp.Reals:
+        formula = sp.Piecewise((formula, distribution.set.as_relational(x)), (0, True))
     return Formula(sp.piecewise_fold(formula.xreplace({x: (x - shift) / scale}) / abs(scale)))
 
 
@@ -158,10 +172,12 @@ def _from_scipy(frozen: Any) -> Likelihood:
             _("{name} has parameters that its family does not allow. Check them.").format(name=name)
         )
     is_discrete = hasattr(family, "pmf")
-    if family.name in _SYMPY_TWINS and not (is_discrete and LARGEST_TABLE < high - low < np.inf):
+    is_whole = all(given[shape] in range(1, 11) for shape in names[:-2])
+    twin = (_SYMPY_TWINS | _WHOLE_SHAPE_TWINS if is_whole else _SYMPY_TWINS).get(family.name)
+    if twin and not (is_discrete and LARGEST_TABLE < high - low < np.inf):
         values = {key: exact(value, key) for key, value in given.items()}
         shift, scale = values.pop("loc", 0), values.pop("scale", 1)
-        return _from_sympy(shift + scale * _SYMPY_TWINS[family.name](**values))
+        return _from_sympy(shift + scale * twin(**values))
     if not is_discrete:
         return Numeric(frozen, name)
     if hasattr(family, "xk"):

@@ -21,10 +21,11 @@ def bayes_rule(problem: Problem) -> Rule:
     problem.require_distributions()
     if CONTINUOUS not in problem.kinds:
         return outcome_rule(problem)
+    if (pair := ShiftedNormals.of(problem)) and (rule := pair.bayes_rule()):
+        return rule
     require_numbers(problem)
     if len(problem.kinds) == 1:
-        pair = ShiftedNormals.of(problem)
-        return (pair and pair.bayes_rule()) or line_rule(problem)
+        return line_rule(problem)
     if all(as_normal(likelihood) for likelihood in problem.likelihoods.values()):
         from bayeslib.maths.rules.gaussian_rule import gaussian_rule
 

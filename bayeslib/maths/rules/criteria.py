@@ -27,7 +27,7 @@ from bayeslib.maths.distributions.closed_forms import (
 )
 from bayeslib.maths.distributions.densities import as_density, point_between
 from bayeslib.maths.likelihoods import CONTINUOUS, x
-from bayeslib.maths.numbers import exact, settled, sign
+from bayeslib.maths.numbers import compare, exact, settled, sign
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
 from bayeslib.maths.rules.bayes_rule import bayes_rule, require_numbers
@@ -56,8 +56,14 @@ def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
     def excess(rule: Rule) -> sp.Expr:
         return (rule.confusion[alarm][null] - level) * (-1) ** index
 
-    pair = ShiftedNormals.of(test) if SMALLEST_TAIL < level < 1 - SMALLEST_TAIL else None
-    rule, odds = pair.neyman_pearson(level, index) if pair else _balance(test, excess)
+    is_moderate = SMALLEST_TAIL < level < 1 - SMALLEST_TAIL
+    if is_moderate and (pair := ShiftedNormals.of(test)):
+        rule, odds = pair.neyman_pearson(level, index)
+    elif is_moderate and (pair := ShiftedNormals.of_projection(test)):
+        on_line, odds = pair.neyman_pearson(level, index)
+        rule = replace(bayes_rule(_with_odds(test, odds)), confusion=on_line.confusion)
+    else:
+        rule, odds = _balance(test, excess)
     never = ByName(dict.fromkeys(problem.classes, sp.S.Zero))
     confusion = {action: dict(rule.confusion.get(action, never)) for action in problem.actions}
     if confusion[alarm][null].has(sp.erfinv):
@@ -123,10 +129,12 @@ def _balance(problem: Problem, excess: Excess) -> tuple[Rule, sp.Expr]:
             )
         return found
 
-    if side(sp.S.Zero, 1) >= 0:
-        return rule_at(sp.S.Zero, 1), sp.S.Zero
-    if side(sp.oo, 0) <= 0:
-        return rule_at(sp.oo, 0), sp.oo
+    for odds, favour, wrong_side in ((sp.S.Zero, 1, -1), (sp.oo, 0, 1)):
+        if side(odds, favour) != wrong_side:
+            rule = rule_at(odds, favour)
+            # Actions that tie only because a prior is zero are not equally good by the criterion.
+            untied = tuple(each._replace(best_actions=each.best_actions[:1]) for each in rule.intervals)
+            return replace(rule, intervals=untied), odds
     jumps = [sp.S.Zero, *sorted(set(_tying_odds(problem)), key=place), sp.oo]
     index = bisect_left(jumps, 0, 1, len(jumps) - 1, key=lambda odds: side(odds, 1))
     below, above = jumps[index - 1 : index + 1]
@@ -184,7 +192,7 @@ def _tying_odds(problem: Problem) -> Iterator[sp.Expr]:
             one = point_between(low, high)
             other = point_between(one, high)
             (p1, p2), (q1, q2) = ([density.at((point,)) for density in densities] for point in (one, other))
-            if sign(p1 * q2 - p2 * q1) == 0:
+            if compare(p1 * q2, p2 * q1) == 0:
                 pairs.append([p1, p2])
     for values in pairs:
         for a, b in combinations(problem.actions, 2):
@@ -246,13 +254,9 @@ def _cut_stretch(problem: Problem, stretches: list[Stretch], i: int, old: Stretc
 
     spans = [as_density(likelihood).span(1e-15) for likelihood in problem.likelihoods.values()]
     ends = max(float(old.low), min(s[0] for s in spans)), min(float(old.high), max(s[1] for s in spans))
-    rule = cut_at(
-        sp.Float(
-            brentq(
-                lambda point: float(excess(cut_at(sp.Float(point)))), *ends, xtol=(ends[1] - ends[0]) * 1e-15
-            )
-        )
-    )
+    width = min(np.ptp(as_density(likelihood).span()) for likelihood in problem.likelihoods.values())
+    cut = brentq(lambda point: float(excess(cut_at(sp.Float(point)))), *ends, xtol=width * 1e-15, maxiter=200)
+    rule = cut_at(sp.Float(cut))
     return _with_closed_boundary(rule, excess) or rule
 
 

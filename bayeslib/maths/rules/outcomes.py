@@ -50,6 +50,9 @@ def _outcomes(likelihoods: tuple[Likelihood, ...]) -> dict[Label, list[sp.Expr]]
         point if len(point) > 1 else point[0]: [each.at(point) for each in likelihoods]
         for point in product(*features)
     }
+    if not all(isinstance(part, Table) for each in likelihoods for part in each.factors()):
+        # Sums over endless counts are numeric anyway, and closed forms are slow to compare.
+        table = {k: [p if p.is_Rational else p.evalf() for p in values] for k, values in table.items()}
     return {outcome: values for outcome, values in table.items() if any(value != 0 for value in values)}
 
 

@@ -1,7 +1,7 @@
 """Two normal classes with one variance, solved as on paper: ln l(x) is a line, so one cut is the whole rule.
 
-The general methods give the same rules. This case has its own because practice and grading solve it many
-times over, once for each mistake that a student might have made.
+The general methods give the same rules. This case has its own because it can be solved in symbols, and
+because practice and grading solve it many times over, once for each mistake that a student might have made.
 """
 
 from __future__ import annotations
@@ -11,8 +11,8 @@ from typing import NamedTuple
 import sympy as sp
 
 from bayeslib.maths.distributions.closed_forms import logarithm, normal_share_below
-from bayeslib.maths.distributions.normal import Normal
-from bayeslib.maths.numbers import settled
+from bayeslib.maths.distributions.normal import Normal, as_normal
+from bayeslib.maths.numbers import settled, sign
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName
 from bayeslib.maths.rules.line import interval
@@ -26,17 +26,24 @@ class ShiftedNormals(NamedTuple):
 
     @classmethod
     def of(cls, problem: Problem) -> ShiftedNormals | None:
-        normals = [n for n in problem.likelihoods.values() if isinstance(n, Normal) and not n.is_symbolic]
+        normals = [n for n in problem.likelihoods.values() if isinstance(n, Normal)]
         if not (
             len(normals) == len(problem.classes) == len(problem.actions) == 2 and len(problem.kinds) == 1
         ):
             return None
         (mean, variance), (other_mean, other_variance) = ((n.mean[0], n.cov[0, 0]) for n in normals)
-        return (
-            cls(problem, (mean, other_mean), variance)
-            if variance == other_variance and mean - other_mean
-            else None
-        )
+        is_shifted = variance == other_variance and sign(mean - other_mean)
+        return cls(problem, (mean, other_mean), variance) if is_shifted else None
+
+    @classmethod
+    def of_projection(cls, problem: Problem) -> ShiftedNormals | None:
+        """With a shared covariance, l(x) behaves as for N(0, 1) and N(Δ, 1), at Mahalanobis distance Δ."""
+        first, second = map(as_normal, problem.likelihoods.values())
+        if not (first and second and first.is_exact and first.cov == second.cov):
+            return None
+        distance = sp.sqrt(settled(first.squared_distance(list(second.mean))))
+        normals = Normal(0, sd=1), Normal(distance, sd=1)
+        return cls.of(problem.replace(likelihoods=dict(zip(problem.classes, normals, strict=True))))
 
     def bayes_rule(self) -> Rule | None:
         """None if one action is always best."""
@@ -47,23 +54,24 @@ class ShiftedNormals(NamedTuple):
         if threshold in (0, sp.oo):
             return None
         first, second = self.means
-        return self.rule((first + second) / 2 + self.variance / (first - second) * logarithm(threshold))
+        log_threshold = sp.log(threshold) if threshold.free_symbols else logarithm(threshold)
+        return self.rule((first + second) / 2 + self.variance / (first - second) * log_threshold)
 
     def neyman_pearson(self, alpha: sp.Expr, null: int) -> tuple[Rule, sp.Expr]:
         """The rule that cuts off a tail of size alpha from class number `null`, and its threshold."""
         own, other = self.means[null], self.means[1 - null]
-        cut = own + sp.sqrt(2 * self.variance) * sp.erfinv(1 - 2 * alpha if own < other else 2 * alpha - 1)
+        cut = own + sp.sqrt(2 * self.variance) * sp.erfinv((1 - 2 * alpha) * sign(other - own))
         first, second = self.means
         log_ratio = sp.expand_mul((first - second) / self.variance * (settled(cut) - (first + second) / 2))
         return self.rule(cut), settled(sp.exp(log_ratio))
 
     def rule(self, cut: sp.Expr) -> Rule:
-        problem, cut = self.problem, settled(sp.expand_mul(cut))
-        left, right = problem.sides()[:: 1 if self.means[0] < self.means[1] else -1]
+        problem, cut = self.problem, cut if cut.free_symbols else settled(sp.expand_mul(cut))
+        left, right = problem.sides()[:: sign(self.means[1] - self.means[0])]
         reaches = [(cut - mean) / sp.sqrt(2 * self.variance) for mean in self.means]
         confusion = {
             action: ByName(
-                (cls, settled(normal_share_below(side * z)))
+                (cls, sp.erfc(-side * z) / 2 if z.free_symbols else settled(normal_share_below(side * z)))
                 for cls, z in zip(problem.classes, reaches, strict=True)
             )
             for action, side in ((left, 1), (right, -1))
