@@ -138,10 +138,13 @@ def sign(value: sp.Expr) -> int | None:
 
 def compare(first: sp.Expr, second: sp.Expr) -> int | None:
     """The sign of first − second. Decimals that differ only by rounding error are equal."""
-    gap = first - second
+    pair = first, second
     # Asking is_Float first avoids SymPy's cache, in which all decimals too small for a float collide.
-    is_rounded = (gap.is_Float or gap.has(sp.Float)) and first.is_number and second.is_number and bool(first)
-    return 0 if is_rounded and abs(float(gap / first)) < TIE_TOLERANCE else sign(gap)
+    if any(v.is_Float or v.has(sp.Float) for v in pair) and all(v.is_number for v in pair):
+        first, second = first.evalf(), second.evalf()
+        if first and abs(float(second / first) - 1) < TIE_TOLERANCE:
+            return 0
+    return sign(first - second)
 
 
 def settled(value: sp.Expr) -> sp.Expr:

@@ -66,6 +66,11 @@ def test_the_matched_filter_is_exact(null):
     assert [3 * cut - 0.01, 0, 0] in rule.regions[1] and [3 * cut + 0.01, 0, 0] in rule.regions[2]
 
 
+def test_a_level_that_no_threshold_meets_is_refused():
+    with pytest.raises(ValueError, match="classes differ"):
+        bl.Problem(EVEN, [Normal([0, 0], sd=1)] * 2).neyman_pearson(0.1, null=1)
+
+
 def test_two_normals_in_symbols():
     rule = bl.Problem([p, 1 - p], [Normal(0, sd=sigma), Normal(mu, sd=sigma)]).rule()
     values, cut = {p: 0.9, mu: 4, sigma: 2}, 2 + log(9)

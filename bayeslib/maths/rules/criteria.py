@@ -169,7 +169,10 @@ def _solve(excess: Callable[[sp.Expr], float], below: sp.Expr, above: sp.Expr) -
         start = np.clip(0, low, high)
         a, b = max(low, start - reach), min(high, start + reach)
         if at(a) <= 0 <= at(b):
-            return sp.exp(sp.Float(brentq(at, a, b, xtol=1e-14, maxiter=200)))
+            root = brentq(at, a, b, xtol=1e-14, maxiter=200)
+            if abs(at(root)) <= 1e-4 * (at(b) - at(a)):  # else it is a jump, not a zero
+                return sp.exp(sp.Float(root))
+            break
     raise ValueError(
         _("No threshold on the likelihood ratio meets this criterion. Check that the classes differ.")
     )
