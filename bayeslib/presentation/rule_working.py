@@ -23,6 +23,7 @@ from bayeslib.presentation.notation import (
     formula,
     fraction,
     is_readable,
+    joined,
     number,
     with_decimal,
 )
@@ -161,7 +162,7 @@ def _reason(rule: Rule, before: Stretch, after: Stretch) -> Inline:
     ):
         log_ratio = sp.expand_log(sp.log(sides[1][0].factor / sides[0][0].factor), force=True)
         steps.append(formula("{} = {}", gap, settled(log_ratio)))
-    return series(steps, "  ⇒  ")
+    return joined(" ⇒ ", steps)
 
 
 def _equations(rule: Rule) -> Document:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -62,14 +61,18 @@ class Counts(Likelihood):
         found = [self.at((value,)) for value in values]
         return np.array([float(sp.log(p.evalf())) if p != 0 else -np.inf for p in found])[positions]
 
-    def likely_outcomes(self) -> Iterator[int]:
-        """Outcomes in order, until the rest are negligible."""
+    def likely_outcomes(self, most: int) -> Iterator[int]:
+        """Outcomes in order, until the rest are negligible; one more than `most` if they are too many."""
         if self.first.is_infinite:
             raise ValueError(
                 _("{name} has no smallest outcome. Use decide(x), or give a table.").format(name=self)
             )
-        left = sp.S.One
-        for outcome in count(int(self.first)):
+        left, outcomes = sp.S.One, range(int(self.first), int(self.first) + most + 1)
+        before_last, last = (self.at((outcome,)) for outcome in outcomes[-2:])
+        if last > min(before_last, NEGLIGIBLE):  # still rising, or still likely: no need to add them up
+            yield from outcomes
+            return
+        for outcome in outcomes:
             yield outcome
             left -= (last := self.at((outcome,)).evalf(20))
             # SciPy's probabilities may miss a sum of 1 by more than what is negligible.

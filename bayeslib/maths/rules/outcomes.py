@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import islice, product
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -57,10 +57,7 @@ def _outcomes(likelihoods: tuple[Likelihood, ...]) -> dict[Label, list[sp.Expr]]
 
 
 def _values(parts: Iterable[Any]) -> list[Label]:
-    lists = (
-        p.probabilities if isinstance(p, Table) else islice(p.likely_outcomes(), MOST_OUTCOMES + 1)
-        for p in parts
-    )
+    lists = (p.probabilities if isinstance(p, Table) else p.likely_outcomes(MOST_OUTCOMES) for p in parts)
     return list(dict.fromkeys(value for values in lists for value in values))
 
 

@@ -78,9 +78,9 @@ def explore_areas() -> Explorer:
     """Widths are priors, heights are likelihoods, and the posterior is a share of the shaded area."""
     figure, (square, share) = new_figure(1, 2, width_ratios=(3, 2))
     square.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", title=_("Everyone: positives are shaded"))
-    square.set(xlabel=_("width: the prior"), ylabel=_("height: the likelihood"))
+    square.set(xlabel=_("Width: the prior"), ylabel=_("Height: the likelihood"))
     square.spines[:].set_visible(True)
-    share.set(xlim=(0, 3), ylim=(0, 1), xticks=[], title=_("Positives alone"), ylabel=_("posterior"))
+    share.set(xlim=(0, 3), ylim=(0, 1), xticks=[], title=_("Positives alone"), ylabel=_("Posterior"))
     share.spines["bottom"].set_visible(False)
     areas, parts = [], []
     for index, cls in enumerate(SCREENING.classes):
@@ -129,7 +129,7 @@ def updating(problem: Problem, results: Sequence[str]) -> Picture:
     steps = range(len(beliefs))
     ax.bar_label(ax.bar(steps, beliefs, 0.6, **look(1).area), fmt="%.2f", padding=2)
     ax.set_xticks(steps, [_("prior"), *map(label, results)])
-    ax.set(ylim=(0, 1.08), xlabel=_("test results, in order"), ylabel=_("probability of illness"))
+    ax.set(ylim=(0, 1.08), xlabel=_("Test results, in order"), ylabel=_("Probability of illness"))
     return figure
 
 
@@ -147,9 +147,9 @@ def two_kinds_of_prior(problem: Problem, results: Sequence[str]) -> Picture:
         believed.plot(beliefs, linewidth=1.5, label=f"{prior}", **look(index + 2).points)
     counted.axhline(rate, color=INK, linewidth=1, linestyle="--")
     counted.set(
-        xscale="log", title=_("Frequencies settle"), xlabel=_("people counted"), ylabel=_("share who are ill")
+        xscale="log", title=_("Frequencies settle"), xlabel=_("People counted"), ylabel=_("Share who are ill")
     )
     counted.set_xticks([10, 100, 1000, 10_000], ["10", "100", "1,000", "10,000"])
-    believed.set(title=_("Beliefs draw together"), xlabel=_("tests seen"), ylabel=_("probability of illness"))
+    believed.set(title=_("Beliefs draw together"), xlabel=_("Tests seen"), ylabel=_("Probability of illness"))
     figure.legend(title=_("prior"), loc="outside right center", reverse=True)
     return figure

@@ -37,8 +37,8 @@ def separate_and_overlapping() -> Picture:
         for index, points in enumerate(classes):
             ax.scatter(*points.T, s=16, linewidth=0, label=f"$\\omega_{index + 1}$", **look(index).points)
         ax.set(title=title, xlim=(-3.1, 3.1), ylim=(-3.1, 3.1), xticks=[], yticks=[], aspect="equal")
-        ax.set_xlabel(_("first feature"))
-    axes[0].set_ylabel(_("second feature"))
+        ax.set_xlabel(_("First feature"))
+    axes[0].set_ylabel(_("Second feature"))
     axes[0].plot([-2.8, 2.8], [2.8, -2.8], color=INK, linewidth=1.2)
     axes[1].add_patch(Circle((0, 0), 1.65, fill=False, color=INK, linewidth=1.2))
     axes[2].legend(loc="upper left", handletextpad=0, borderpad=0, markerscale=1.5)
@@ -87,8 +87,8 @@ def narrowing_bands() -> Picture:
     axes[2].fill_between(x, density, **look(0).area)
     axes[2].set_title(_("The density"))
     for ax in axes:
-        ax.set(xlim=(35.5, 38), ylim=(0, 1.4), xlabel=_("temperature x (°C)"))
-    axes[0].set_ylabel(_("share per degree"))
+        ax.set(xlim=(35.5, 38), ylim=(0, 1.4), xlabel=_("Temperature x (°C)"))
+    axes[0].set_ylabel(_("Share per degree"))
     return figure
 
 
@@ -101,9 +101,9 @@ def explore_four_concepts() -> Explorer:
     figure, ((prior_ax, density_ax), (evidence_ax, posterior_ax)) = new_figure(2, 2, height=4.4)
     prior_ax.set(title=_("Prior $P(\\omega)$"), ylim=(0, 1.05))
     density_ax.set(title=_("Class-conditional density $p(x \\mid \\omega)$"), ylim=(0, 1.4))
-    evidence_ax.set(title=_("Evidence $p(x)$"), ylim=(0, 1.4), xlabel=_("temperature x (°C)"))
+    evidence_ax.set(title=_("Evidence $p(x)$"), ylim=(0, 1.4), xlabel=_("Temperature x (°C)"))
     posterior_ax.set(
-        title=_("Posterior $P(\\omega \\mid x)$"), ylim=(-0.03, 1.05), xlabel=_("temperature x (°C)")
+        title=_("Posterior $P(\\omega \\mid x)$"), ylim=(-0.03, 1.05), xlabel=_("Temperature x (°C)")
     )
     for ax in (density_ax, evidence_ax, posterior_ax):
         ax.set(xlim=(x[0], x[-1]), xticks=[36, 37, 38, 39])

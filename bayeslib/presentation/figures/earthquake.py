@@ -73,7 +73,7 @@ def _posterior_curves(ax: Axes) -> None:
         ticks[float(tie)] = str(tie)
     ax.set_xticks(list(ticks), list(ticks.values()))
     ax.set(
-        xlim=(0, 1), xlabel=_("prior probability of a quake"), ylabel=_("posterior probability of a quake")
+        xlim=(0, 1), xlabel=_("Prior probability of a quake"), ylabel=_("Posterior probability of a quake")
     )
 
 
@@ -89,7 +89,7 @@ def explore_prior() -> Explorer:
         ax.set_ylim(0, 1.1)
     (points,) = curves.plot([], [], "o-", color=INK, linewidth=1, clip_on=False, zorder=3)
     columns = [bars.bar(label(cls), 0, 0.6, **look(i).area)[0] for i, cls in enumerate(EARTHQUAKE.classes)]
-    bars.set_xlabel(_("posteriors after odd behaviour"))
+    bars.set_xlabel(_("Posteriors after odd behaviour"))
     likelihoods = [
         [Fraction(str(p)) for p in EARTHQUAKE.decide(x).likelihoods.values()] for x in (ODD, NORMAL)
     ]
@@ -134,7 +134,7 @@ def four_rules(problem: Problem = EARTHQUAKE) -> Picture:
     ax.barh(names, misses, 0.6, label=_("misses"), **look(0).area)
     ends = ax.barh(names, alarms, 0.6, left=misses, label=_("false alarms"), **look(1).area)
     ax.bar_label(ends, [f"{total:g}" for total in np.add(misses, alarms)], padding=4)
-    ax.set(xlim=(0, WEEKS), xlabel=_("mistakes in 100 weeks"))
+    ax.set(xlim=(0, WEEKS), xlabel=_("Mistakes in 100 weeks"))
     ax.invert_yaxis()
     ax.legend(loc="upper right")
     return figure
