@@ -10,7 +10,7 @@ from playwright.sync_api import Locator, Page
 from benchmarks.measure import Row
 from tools import browser
 
-ROUNDS = 9
+ROUNDS = 25  # The lag depends on where in a frame the drag ends, so it varies widely.
 QUIET = 1000  # Milliseconds with no new picture, after which the last is taken to be final.
 OURS = """
 from bayeslib.presentation.figures.earthquake import explore_prior

@@ -23,6 +23,7 @@ SHAPES = [
     (2, 2, (1, 1000, 10**6)),
     (2, 10, (1, 1000, 10**6)),
     (16, 5, (1, 1000, 10**5)),
+    (40, 3, (30, 10**4)),
     (64, 2, (1, 1000, 10**6)),
     (64, 10, (1, 1000, 10**5)),
 ]
@@ -41,7 +42,10 @@ def data(count: int, features: int, classes: int) -> tuple[np.ndarray, np.ndarra
 def race(
     what: str, ours: Callable[[], object], peer: Callable[[], object], count: int, speedup: float
 ) -> Row:
-    mine, theirs = interleaved(ours, peer, rounds=3 if count > 10**4 else 7, least=0.01)
+    # After its fit, scikit-learn's BLAS threads spin and stall whatever runs next. Long turns absorb that.
+    is_fit = " fit" in what
+    rounds, least = (3 if is_fit or count > 10**4 else 7), (0.3 if is_fit else 0.01)
+    mine, theirs = interleaved(ours, peer, rounds=rounds, least=least)
     return Row(what, mine, theirs, "scikit-learn", speedup)
 
 

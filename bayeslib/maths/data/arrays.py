@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # Risks this close, relatively, are a tie that rounding has split.
 TIE = 1e-11
 # Samples go through in blocks of about this many numbers, which stay in the processor's cache.
-BLOCK = 2**17
+BLOCK = 400_000
 # For each block: its rows of X, ln p(x|ω)P(ω) with a row for each class, and the largest of those.
 Blocks = Iterator[tuple[slice, np.ndarray, np.ndarray]]
 
@@ -42,7 +42,10 @@ def predict(problem: Problem, X: Any) -> np.ndarray:
     count, blocks = model.log_joints(X)
     chosen = np.empty(count, model.actions.dtype)
     for rows, logs, top in blocks:
-        model.actions.take(model.choose(logs, top), out=chosen[rows], mode="clip")
+        if model.is_counted:
+            np.add(model.choose(logs, top), model.actions[0], out=chosen[rows])
+        else:
+            model.actions.take(model.choose(logs, top), out=chosen[rows], mode="clip")
     return chosen
 
 
@@ -82,6 +85,8 @@ class _Model:
         if {type(action) for action in problem.actions} in ({str}, {int}, {float}, {bool}):
             self.actions = np.array(problem.actions)
         count = len(self.actions)
+        # For actions 0, 1, 2, … or 1, 2, 3, …, adding is quicker than looking up.
+        self.is_counted = self.actions.dtype == int and bool((np.diff(self.actions) == 1).all())
         self.ranks = np.arange(count, 0, -1, dtype=np.min_scalar_type(count))[:, None]
         self.regrets = None
         if not (problem.has_zero_one_loss and problem.actions == problem.classes):

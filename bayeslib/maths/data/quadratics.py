@@ -7,13 +7,13 @@ import numpy as np
 
 from bayeslib.maths.distributions.normal import Normal
 
-BAND = 16
+BAND = 8
 # The terms of an expanded quadratic cancel. Terms up to this size still leave nine good decimals.
 LARGEST_TERM = 1e7
 
 
 class Quadratics:
-    """ln p(x|ω)P(ω) − ln p(x|ω₁) for each class: constant + linear·u + uᵀAu, where u = x − centre."""
+    """ln p(x|ω)P(ω), less what all classes share: constant + linear·u + uᵀAu, where u = x − centre."""
 
     def __init__(self, normals: Sequence[Normal], log_priors: np.ndarray) -> None:
         means, spreads = zip(*(normal.floats for normal in normals), strict=True)
@@ -32,6 +32,7 @@ class Quadratics:
 
         heights = [normal.log_peak for normal in normals] - (pulls * offsets).sum(axis=1) / 2
         self.constant = (heights - heights[0])[:, None] + log_priors
+        self.constant -= np.nan_to_num(log_priors[0], neginf=0)
         self.linear = pulls[1:] - pulls[0]
         self.centre, self.needs_centre = centre[:, None], True
         self.squares, self.bands = None, []
@@ -58,14 +59,13 @@ class Quadratics:
         logs = np.empty((len(self.constant), x.shape[1]))
         ratios = logs[1:]
         # NumPy is quick along runs of adjacent numbers. Make that a feature's, unless a sample's is long.
-        is_long = len(x) >= (10 * len(logs) if self.bands else 16) and x.strides[0] < x.strides[1]
-        order: Literal["C", "F"] = "F" if is_long else "C"
+        order: Literal["C", "F"] = "F" if len(x) >= 16 and x.strides[0] < x.strides[1] else "C"
         if self.bands:
-            u = np.empty((1 + len(x), x.shape[1]), order=order)
+            u = np.empty((1 + len(x), x.shape[1]))
             u[0], ratios[:] = 1, 0
             np.subtract(x, self.centre, out=u[1:])
             for start, stop, band in self.bands:
-                products = np.matmul(band, u[:stop], order=order).reshape(len(ratios), stop - start, -1)
+                products = (band @ u[:stop]).reshape(len(ratios), stop - start, -1)
                 ratios += np.einsum("cin,in->cn", products, u[start:stop])
         else:
             u = np.subtract(x, self.centre, order=order) if self.needs_centre else x
@@ -73,5 +73,6 @@ class Quadratics:
             if self.squares is not None:
                 ratios += self.squares @ np.square(u, out=u)
         np.multiply(ratios[0], 0, out=logs[0])
-        logs += self.constant
+        first = int(self.constant[0, 0] == 0)  # adding zero would cost a pass
+        logs[first:] += self.constant[first:]
         return logs
