@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 # Risks this close, relatively, are a tie that rounding has split.
 TIE = 1e-11
 # Samples go through in blocks of about this many numbers, which stay in the processor's cache.
-BLOCK = 400_000
-# For each block: its rows of X, ln p(x|ω)P(ω) with a row for each class, and the largest of those.
-Blocks = Iterator[tuple[slice, np.ndarray, np.ndarray]]
+BLOCK = 2**17
+# For each block: its rows of X, and ln p(x|ω)P(ω) with a row for each class.
+Blocks = Iterator[tuple[slice, np.ndarray]]
 
 
 def predict_proba(problem: Problem, X: Any) -> np.ndarray:
@@ -30,8 +30,8 @@ def predict_proba(problem: Problem, X: Any) -> np.ndarray:
     model = _prepared(problem)
     count, blocks = model.log_joints(X)
     posteriors = np.empty((len(problem.classes), count))
-    for rows, logs, top in blocks:
-        joint = _relative(logs, top)
+    for rows, logs in blocks:
+        joint = _relative(logs)
         np.divide(joint, joint.sum(axis=0), out=posteriors[:, rows])
     return posteriors.T
 
@@ -41,24 +41,24 @@ def predict(problem: Problem, X: Any) -> np.ndarray:
     model = _prepared(problem)
     count, blocks = model.log_joints(X)
     chosen = np.empty(count, model.actions.dtype)
-    for rows, logs, top in blocks:
+    for rows, logs in blocks:
         if model.is_counted:
-            np.add(model.choose(logs, top), model.actions[0], out=chosen[rows])
+            np.add(model.choose(logs), model.actions[0], out=chosen[rows])
         else:
-            model.actions.take(model.choose(logs, top), out=chosen[rows], mode="clip")
+            model.actions.take(model.choose(logs), out=chosen[rows], mode="clip")
     return chosen
 
 
 def action_counts(problem: Problem, X: Any) -> np.ndarray:
     """How many of the samples lead to each action."""
     model = _prepared(problem)
-    chosen = np.concatenate([model.choose(logs, top) for rows, logs, top in model.log_joints(X)[1]])
+    chosen = np.concatenate([model.choose(logs) for rows, logs in model.log_joints(X)[1]])
     return np.bincount(chosen, minlength=len(problem.actions))
 
 
-def _relative(logs: np.ndarray, top: np.ndarray) -> np.ndarray:
+def _relative(logs: np.ndarray) -> np.ndarray:
     """The joint values as shares of the largest, written over their logs."""
-    return np.exp(np.subtract(logs, top, out=logs), out=logs)
+    return np.exp(np.subtract(logs, logs.max(axis=0), out=logs), out=logs)
 
 
 def _prepared(problem: Problem) -> _Model:
@@ -113,14 +113,14 @@ class _Model:
             if outcomes is not None
         }
 
-    def choose(self, logs: np.ndarray, top: np.ndarray) -> np.ndarray:
+    def choose(self, logs: np.ndarray) -> np.ndarray:
         """The position of the first action of least risk."""
         if self.regrets is None and len(logs) == 2:
-            return (logs[0] < np.subtract(top, TIE, out=top)).view(np.uint8)
+            return (np.subtract(logs[1], logs[0], out=logs[1]) > TIE).view(np.uint8)
         if self.regrets is None:
-            best = logs >= np.subtract(top, TIE, out=top)
+            best = logs >= logs.max(axis=0) - TIE
         else:
-            risks = self.regrets @ _relative(logs, top)
+            risks = self.regrets @ _relative(logs)
             best = risks <= risks.min(axis=0) * (1 + TIE)
         return len(best) - (best * self.ranks).max(axis=0)  # several times as fast as argmax
 
@@ -143,7 +143,9 @@ class _Model:
             return len(columns[0]), self._blocks(lambda rows: self._logs(columns, rows), columns, names, size)
         if not (isinstance(columns, np.ndarray) and columns.dtype.kind in "iuf"):
             columns = samples.as_matrix(columns, names)
-        size = max(BLOCK // quadratics.width, 1024)
+        # Work that is mostly matrix products gains more from long rows than from the cache.
+        stretch = 4 if quadratics.squares is None and columns.dtype == float else 1
+        size = max(stretch * BLOCK // quadratics.width, 1024)
         return len(columns[0]), self._blocks(lambda rows: quadratics(columns[:, rows]), columns, names, size)
 
     def _blocks(
@@ -153,17 +155,19 @@ class _Model:
             rows = slice(start, start + size)
             with np.errstate(all="ignore"):
                 logs = log_joint(rows)
-                top = logs.max(axis=0)
-                is_sound = np.isfinite(top.sum())
-            if not is_sound:
+                # One sum clears nearly every block. Among the quadratics, the first row is a constant.
+                sound = np.isfinite(logs[bool(self.quadratics) :].sum())
+                if not sound:
+                    sound = np.isfinite(logs.max(axis=0) + sum(0 * column[rows] for column in columns))
+            if not sound.all():
                 samples.as_matrix(columns, names)  # names a missing or infinite value, if that is the cause
                 message = _(
                     "Row {row} (counting from 0) has no posterior: it is impossible in every class, "
                     "or a density is not finite there. Check the row; if the tables were fitted, "
                     "use smoothing above 0."
                 )
-                raise ValueError(message.format(row=start + np.isfinite(top).argmin()))
-            yield rows, logs, top
+                raise ValueError(message.format(row=start + sound.argmin()))
+            yield rows, logs
 
     def _read(self, j: int, column: np.ndarray, name: Any) -> np.ndarray:
         """A column as numbers: for a table, the positions of its outcomes."""

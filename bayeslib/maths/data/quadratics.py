@@ -13,7 +13,7 @@ LARGEST_TERM = 1e7
 
 
 class Quadratics:
-    """ln p(x|ω)P(ω), less what all classes share: constant + linear·u + uᵀAu, where u = x − centre."""
+    """ln p(x|ω)P(ω) − ln p(x|ω₁) for each class: constant + linear·u + uᵀAu, where u = x − centre."""
 
     def __init__(self, normals: Sequence[Normal], log_priors: np.ndarray) -> None:
         means, spreads = zip(*(normal.floats for normal in normals), strict=True)
@@ -32,7 +32,6 @@ class Quadratics:
 
         heights = [normal.log_peak for normal in normals] - (pulls * offsets).sum(axis=1) / 2
         self.constant = (heights - heights[0])[:, None] + log_priors
-        self.constant -= np.nan_to_num(log_priors[0], neginf=0)
         self.linear = pulls[1:] - pulls[0]
         self.centre, self.needs_centre = centre[:, None], True
         self.squares, self.bands = None, []
@@ -55,7 +54,7 @@ class Quadratics:
         self.width = max(d if self.needs_centre else 0, len(normals) * (min(d, BAND) if self.bands else 1))
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        """A row for each class, from a row for each feature. NaN where x is not finite."""
+        """A row for each class, from a row for each feature."""
         logs = np.empty((len(self.constant), x.shape[1]))
         ratios = logs[1:]
         # NumPy is quick along runs of adjacent numbers. Make that a feature's, unless a sample's is long.
@@ -72,7 +71,6 @@ class Quadratics:
             np.matmul(self.linear, u, out=ratios)
             if self.squares is not None:
                 ratios += self.squares @ np.square(u, out=u)
-        np.multiply(ratios[0], 0, out=logs[0])
-        first = int(self.constant[0, 0] == 0)  # adding zero would cost a pass
-        logs[first:] += self.constant[first:]
+        logs[0] = self.constant[0]
+        ratios += self.constant[1:]
         return logs
