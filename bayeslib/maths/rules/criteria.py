@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -18,26 +18,20 @@ import sympy as sp
 
 from bayeslib.language import _
 from bayeslib.maths.distributions.closed_forms import (
-    Unknown,
-    closed_roots,
-    coefficients,
     place,
-    polynomial_roots,
-    terms_of,
 )
 from bayeslib.maths.distributions.densities import as_density, point_between
-from bayeslib.maths.likelihoods import CONTINUOUS, x
+from bayeslib.maths.likelihoods import CONTINUOUS
 from bayeslib.maths.numbers import compare, exact, settled, sign
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
 from bayeslib.maths.rules.bayes_rule import bayes_rule, require_numbers
-from bayeslib.maths.rules.line import rule_from_stretches, smooth_pieces
-from bayeslib.maths.rules.outcomes import outcomes_of, rule_from_regions
-from bayeslib.maths.rules.rule import Randomised, Rule, Stretch
+from bayeslib.maths.rules.closed_boundary import SMALLEST_TAIL, Excess, with_closed_boundary
+from bayeslib.maths.rules.line import smooth_pieces
+from bayeslib.maths.rules.outcomes import outcomes_of
+from bayeslib.maths.rules.rule import Rule
 from bayeslib.maths.rules.shifted_normals import ShiftedNormals
-
-SMALLEST_TAIL = 1e-9  # beyond it, Φ⁻¹ of an exact level loses its digits when made a decimal
-Excess = Callable[[Rule], sp.Expr]
+from bayeslib.maths.rules.ties import share_tie
 
 
 def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
@@ -139,14 +133,14 @@ def _balance(problem: Problem, excess: Excess) -> tuple[Rule, sp.Expr]:
     index = bisect_left(jumps, 0, 1, len(jumps) - 1, key=lambda odds: side(odds, 1))
     below, above = jumps[index - 1 : index + 1]
     if side(above, 0) <= 0:
-        return _share_tie(rule_at(above, 0), rule_at(above, 1), excess), above
+        return share_tie(rule_at(above, 0), rule_at(above, 1), excess), above
 
     odds = _solve(lambda value: float(excess(rule_at(value, 0))), below, above)
     guess = sp.Rational(*Fraction(float(min(odds, 1e9))).limit_denominator(1000).as_integer_ratio())
     if abs(guess - odds) < 1e-9 * odds and rule_at(guess, 0).is_exact and side(guess, 0) == 0:
         return rule_at(guess, 0), guess
     rule = rule_at(odds, 0)
-    if rule.intervals and not rule.searched and (closed := _with_closed_boundary(rule, excess)):
+    if rule.intervals and not rule.searched and (closed := with_closed_boundary(rule, excess)):
         point = next(end for end in closed.boundaries if end not in rule.boundaries)
         before, after = next(
             (a, b) for a, b in zip(closed.intervals, closed.intervals[1:], strict=False) if a.high == point
@@ -201,106 +195,3 @@ def _tying_odds(problem: Problem) -> Iterator[sp.Expr]:
         for a, b in combinations(problem.actions, 2):
             if sign(odds := _odds_of_tie(problem, a, b, values)) == 1:
                 yield odds
-
-
-def _share_tie(low: Rule, high: Rule, excess: Excess) -> Rule:
-    """Hand the ties over from one rule's action to the other's, one by one, until the excess is zero."""
-    problem = low.problem
-    if low.intervals:
-        stretches = list(low.intervals)
-        for i, (old, new) in enumerate(zip(low.intervals, high.intervals, strict=True)):
-            if sign(excess(rule := rule_from_stretches(problem, stretches))) == 0:
-                return rule
-            stretches[i] = new
-            if sign(excess(rule_from_stretches(problem, stretches))) == 1:
-                return _cut_stretch(problem, stretches, i, old, excess)
-        return high
-    for a, b in permutations(problem.actions, 2):
-        moved = frozenset(low.regions[a] & high.regions[b])
-        if sign(excess(low)) == 0 or not moved:
-            continue
-        regions = {**low.regions, a: low.regions[a] - moved, b: low.regions[b] | moved}
-        after = rule_from_regions(problem, regions)
-        if sign(excess(after)) == 1:
-            chance = settled(sp.expand(excess(low)) / sp.expand(excess(low) - excess(after)))
-            confusion = ByName(
-                (
-                    action,
-                    ByName(
-                        (cls, settled(p + chance * (after.confusion[action][cls] - p)))
-                        for cls, p in row.items()
-                    ),
-                )
-                for action, row in low.confusion.items()
-            )
-            certain = rule_from_regions(problem, regions | {b: low.regions[b]}).regions
-            toss = Randomised(moved, ByName({a: 1 - chance, b: chance}))
-            return replace(low, regions=certain, confusion=confusion, randomised=toss)
-        low = after
-    return low
-
-
-def _cut_stretch(problem: Problem, stretches: list[Stretch], i: int, old: Stretch, excess: Excess) -> Rule:
-    """Split stretch i between its old and new action, each on the side where it has a neighbour."""
-    from scipy.optimize import brentq
-
-    left, right = old, stretches[i]
-    before, after = stretches[i - 1 : i], stretches[i + 1 : i + 2]
-    if any(s.best_actions[0] == right.best_actions[0] for s in before) or any(
-        s.best_actions[0] == left.best_actions[0] for s in after
-    ):
-        left, right = right, left
-
-    def cut_at(point: sp.Expr) -> Rule:
-        halves = [left._replace(high=point), right._replace(low=point)]
-        return rule_from_stretches(problem, [*stretches[:i], *halves, *stretches[i + 1 :]])
-
-    spans = [as_density(likelihood).span(1e-15) for likelihood in problem.likelihoods.values()]
-    ends = max(float(old.low), min(s[0] for s in spans)), min(float(old.high), max(s[1] for s in spans))
-    width = min(np.ptp(as_density(likelihood).span()) for likelihood in problem.likelihoods.values())
-    cut = brentq(lambda point: float(excess(cut_at(sp.Float(point)))), *ends, xtol=width * 1e-15, maxiter=200)
-    rule = cut_at(sp.Float(cut))
-    return _with_closed_boundary(rule, excess) or rule
-
-
-def _with_closed_boundary(rule: Rule, excess: Excess) -> Rule | None:
-    """The rule with its one numeric boundary, or mirrored pair, solved for exactly, if it can be."""
-    numeric = list(
-        dict.fromkeys(end for stretch in rule.intervals for end in stretch[:2] if end.has(sp.Float))
-    )
-    if len(numeric) not in (1, 2):
-        return None
-    unknown = Unknown(real=True)
-    unknown.roughly = numeric[-1]
-    centre = sp.Rational(*Fraction(float(sum(numeric))).limit_denominator(1000).as_integer_ratio()) / 2
-    if len(numeric) == 2 and abs(2 * centre - sum(numeric)) > 1e-12 * (1 + abs(centre)):
-        return None
-
-    def moved_to(point: sp.Expr) -> Rule:
-        ends = {numeric[0]: 2 * centre - point, numeric[-1]: point}
-        stretches = [
-            Stretch(ends.get(low, low), ends.get(high, high), best) for low, high, best in rule.intervals
-        ]
-        return rule_from_stretches(rule.problem, stretches)
-
-    if any(as_density(each).terms_at(unknown) is None for each in rule.problem.likelihoods.values()):
-        return None
-    equation = sp.expand_mul(excess(moved_to(unknown))).xreplace({unknown: x})
-    if equation.has(sp.Float):
-        return None
-    for root in _solutions(equation):
-        if abs(place(root) - numeric[-1]) < 1e-7 * (1 + abs(numeric[-1])):
-            return moved_to(root)
-    return None
-
-
-def _solutions(equation: sp.Expr) -> list[sp.Expr]:
-    """Closed-form zeros of a sum of distribution functions that has at most one erfc or atan."""
-    inverses = {sp.erfc: lambda p: sp.erfinv(1 - p), sp.atan: sp.tan}
-    calls = [call for call in equation.atoms(*inverses) if call.has(x)]
-    if not calls:
-        return closed_roots(terms_of(equation)) or []
-    constant, multiple = equation.as_independent(calls[0], as_Add=True)
-    if (value := -constant / (multiple / calls[0])).has(x) or abs(value) < SMALLEST_TAIL:
-        return []
-    return polynomial_roots(coefficients(calls[0].args[0] - inverses[calls[0].func](value)) or ()) or []
