@@ -6,6 +6,7 @@ Each frame is made before the callback returns, so frames cannot queue and the l
 
 import struct
 import zlib
+from base64 import b64encode
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from html import escape
@@ -107,13 +108,14 @@ class Explorer:
         widgets = {name: control.widget() for name, control in self.controls.items()}
         for name, widget in widgets.items():
             widget.value = self.values[name]
+            widget._value_metadata = {"echo_update": False}  # The browser need not hear its own value again.
             widget.observe(lambda change: self._follow(), names="value")
         return widgets
 
     @cached_property
     def image(self) -> ipywidgets.Image:
         width = self.figure.agg.get_width_height()[0]
-        return ipywidgets.Image(format="png", layout={"width": f"{width}px", "max_width": "98%"})
+        return ipywidgets.Image(format="url", layout={"width": f"{width}px", "max_width": "98%"})
 
     @cached_property
     def readout(self) -> ipywidgets.HTML:
@@ -121,7 +123,8 @@ class Explorer:
 
     def _show(self) -> None:
         frame = self.set(**{name: widget.value for name, widget in self.widgets.items()})
-        self.image.value = self.png
+        # Given bare bytes, the browser would store them and fetch them back before it drew them.
+        self.image.value = b"data:image/png;base64," + b64encode(self.png)
         self.readout.value = _paragraph(frame.html())
 
     def _follow(self) -> None:

@@ -83,6 +83,9 @@ def test_a_drag_during_a_slow_frame_is_not_queued_and_ends_on_its_last_value(lab
     lab.open_notebook(page, server, "held.ipynb")
     lab.jupyter_command(page, "notebook:run-all-cells")
     lab.drag(page, page.locator(f"{lab.NOTEBOOK} .widget-slider"), to=1.05, steps=50)
+    status = "jupyterapp.shell.currentWidget.sessionContext.session.kernel.status"
+    page.wait_for_function(f"{status} === 'busy'")  # A slow frame does show the kernel as busy.
     (folder / "go").touch()
     readout = page.locator(f"{lab.NOTEBOOK} .bayeslib-readout", has_text="x is 1.0")
     assert readout.inner_text().splitlines() == ["x is 1.0", "3 frames"]  # The first, the held one, the last.
+    page.wait_for_function(f"{status} === 'idle'")

@@ -1,4 +1,5 @@
 import io
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
@@ -49,7 +50,7 @@ def test_the_widgets_drive_the_picture_and_the_readout_stays_text():
     explorer.widgets["name"].value = "<b>&"
     assert explorer.values == {"x": 0.3, "name": "<b>&"}
     assert "<b>&lt;b&gt;&amp;</b>" in explorer.readout.value
-    assert bytes(explorer.image.value) == explorer.png
+    assert urlopen(bytes(explorer.image.value).decode()).read() == explorer.png
 
 
 def test_an_error_in_a_frame_is_shown_and_the_explorer_recovers():
