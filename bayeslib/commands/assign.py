@@ -55,7 +55,7 @@ def _topic_list() -> str:
     topics = {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in TOPICS.glob("*.toml")}
     lines = [
         f"{'*' if name in DEFAULT_TOPICS else ' '} {name:19}"
-        + _("lesson {lesson:02}: {title}").format(lesson=topic["lesson"], title=_(topic["title"]))
+        + _("lesson {lesson}: {title}").format(lesson=topic["lesson"], title=_(topic["title"]))
         for name, topic in sorted(topics.items(), key=lambda pair: (pair[1]["lesson"], pair[0]))
     ]
     return _("topics:") + "\n" + textwrap.indent("\n".join(lines), "  ")

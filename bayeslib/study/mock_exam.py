@@ -18,16 +18,28 @@ TOPICS = (
     "reject-option",
     "neyman-pearson",
     "gaussian-plane",
+    "zero-one-loss",
+    "minimax",
+    "naive-bayes",
 )
 
 
-class Exam:
+class Exam(Document):
     """Questions numbered from 1. Each step is worth one point."""
 
     def __init__(self, seed: int | str) -> None:
         self.seed = seed
         self.tasks = [generate(find_topic(name), f"exam/{seed}/{name}") for name in TOPICS]
         self._answers: list[dict[str, str]] = [{} for _task in self.tasks]
+        self.total = sum(len(task.topic.steps) for task in self.tasks)
+        heading = _("Mock exam (seed {seed}): {count} questions, {total} points")
+        how = _(
+            "Keep this paper with exam = bl.mock_exam(seed={seed!r}). Read a question with "
+            "exam.question(1), answer with exam.answer(1, a=…, b=…), and finish with exam.result()."
+        )
+        super().__init__(
+            Heading(heading.format(seed=seed, count=len(self.tasks), total=self.total)), how.format(seed=seed)
+        )
 
     def question(self, number: int) -> Document:
         """One question. Its topic is not named, since recognising it is part of the exam."""
@@ -54,7 +66,7 @@ class Exam:
     def result(self) -> Document:
         """The score, the mistakes that fit the wrong answers, and the lessons to revisit."""
         rows, slips, topics, score = [], [], [], 0
-        lessons: set[str] = set()
+        lessons: set[int] = set()
         for number, (task, answers) in enumerate(zip(self.tasks, self._answers, strict=True), 1):
             verdicts = {step.letter: judge(step.question, answers.get(step.letter)) for step in task.steps}
             points = sum(verdict.passed for verdict in verdicts.values())
@@ -62,7 +74,7 @@ class Exam:
             marks = " ".join(f"({letter}) {_(MARKS[v.status])[0]}" for letter, v in verdicts.items())
             rows.append([str(number), _(task.topic.title), marks, f"{points}/{len(verdicts)}"])
             if points < len(verdicts):
-                lessons.add(f"{task.topic.lesson:02}")
+                lessons.add(task.topic.lesson or 0)
                 topics.append(task.topic.name)
             for letter, verdict in verdicts.items():
                 if verdict.mistakes:
@@ -85,41 +97,21 @@ class Exam:
         """The full working of one question."""
         return self._task(number).working
 
-    @property
-    def total(self) -> int:
-        return sum(len(task.topic.steps) for task in self.tasks)
-
     def _task(self, number: int) -> Task:
         if type(number) is not int or not 1 <= number <= len(self.tasks):
             message = _("There is no question {number!r}. Give its number first, from 1 to {last}.")
             raise ValueError(message.format(number=number, last=len(self.tasks)))
         return self.tasks[number - 1]
 
-    def document(self) -> Document:
-        heading = _("Mock exam (seed {seed}): {count} questions, {total} points")
-        return Document(
-            Heading(heading.format(seed=self.seed, count=len(self.tasks), total=self.total)),
-            _(
-                "Keep this paper with exam = bl.mock_exam(seed={seed!r}). Read a question with "
-                "exam.question(1), answer with exam.answer(1, a=…, b=…), and finish with exam.result()."
-            ).format(seed=self.seed),
-        )
-
-    def _repr_markdown_(self) -> str:
-        return self.document().markdown()
-
-    def __repr__(self) -> str:
-        return self.document().text()
-
 
 def mock_exam(seed: int | str | None = None) -> Exam:
-    """A paper of seven questions across the course. The same seed gives the same paper; none, a fresh one.
+    """A paper of ten questions across the course. The same seed gives the same paper; none, a fresh one.
 
     >>> exam = mock_exam(seed=1)
     >>> exam.answer(2, a="1/2")
     Recorded for question 2: (a) 1/2, (b) …, (c) …, (d) …, (e) …
     >>> exam.result()  # doctest: +ELLIPSIS
-    Score: 0 of 29
+    Score: 0 of 41
     ...
     """
     return Exam(fresh_seed() if seed is None else seed)

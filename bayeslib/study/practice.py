@@ -13,11 +13,22 @@ from bayeslib.study.topics import builtin_topics, find_topic, load_topic
 FRESH_SEEDS = 100_000  # Short enough to copy by hand.
 
 
-class Practice:
+class Practice(Document):
     """A problem that displays itself, checks answers, and shows its working on request."""
 
     def __init__(self, task: Task, source: str, seed: int | str) -> None:
-        self.task, self.source, self.seed = task, source, seed
+        self.task, self.seed = task, seed
+        how = sentence(
+            _(
+                "Keep this problem with {keep}. Check any of its steps with {check}, "
+                "and see the solution with {working}."
+            ),
+            keep=Code(f"task = bl.practice({source!r}, seed={seed!r})"),
+            check=Code("task.check(a=…, b=…)"),
+            working=Code("task.working()"),
+        )
+        heading = _("{title} (seed {seed})").format(title=_(task.topic.title), seed=seed)
+        super().__init__(Heading(heading), task.paper, how)
 
     def check(self, *in_order: object, **by_letter: object) -> Document:
         """Judge the answers to some of the steps, as in ``check(a=0.22)`` or ``check(0.22, "9/11")``."""
@@ -31,28 +42,6 @@ class Practice:
     def working(self) -> Document:
         """The full working, and the answer to each step."""
         return self.task.working
-
-    def document(self) -> Document:
-        how = sentence(
-            _(
-                "Keep this problem with {keep}. Check any of its steps with {check}, "
-                "and see the solution with {working}."
-            ),
-            keep=Code(f"task = bl.practice({self.source!r}, seed={self.seed!r})"),
-            check=Code("task.check(a=…, b=…)"),
-            working=Code("task.working()"),
-        )
-        return Document(
-            Heading(_("{title} (seed {seed})").format(title=_(self.task.topic.title), seed=self.seed)),
-            self.task.paper,
-            how,
-        )
-
-    def _repr_markdown_(self) -> str:
-        return self.document().markdown()
-
-    def __repr__(self) -> str:
-        return self.document().text()
 
 
 def practice(topic: str | Path | None = None, seed: int | str | None = None) -> Practice | Document:
@@ -72,7 +61,7 @@ def practice(topic: str | Path | None = None, seed: int | str | None = None) -> 
     ...
     """
     if topic is None:
-        rows = [[name, _(each.title), f"{each.lesson:02}"] for name, each in builtin_topics().items()]
+        rows = [[name, _(each.title), str(each.lesson)] for name, each in builtin_topics().items()]
         return Document(
             _('Choose a topic, as in task = bl.practice("minimum-risk").'),
             Table([_("topic"), _("subject"), _("lesson")], rows),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -22,38 +22,46 @@ from bayeslib.presentation.notation import (
     subscript,
     with_decimal,
 )
-from bayeslib.presentation.problem_working import action_label, class_label, letter, loss_table
+from bayeslib.presentation.problem_working import action_label, class_label, letter, loss_table, series
 from bayeslib.presentation.working import explain
 from bayeslib.study.questions import Question
+from bayeslib.study.topic_counts import estimates
+from bayeslib.study.topic_minimax import equal_risks, ratio_tests
 
 if TYPE_CHECKING:
     from bayeslib.maths.rules.rule import Rule
-    from bayeslib.study.tasks import Step
+    from bayeslib.study.tasks import Task
 
-RULE = {"boundary", "confusion", "error_rate", "rule_threshold"}
+RULE = {"boundary", "confusion", "error_rate", "rule_threshold", "overall_risk", "rule_prior"}
 RATIO_TEST = {"likelihood_ratio", "h", "threshold", "h_threshold"}
 BAYES = {"joint", "evidence", "posterior", "risk"}
 
 
-def explain_steps(steps: Sequence[Step], observations: Sequence[Any]) -> Document:
+def explain_task(task: Task) -> Document:
+    problem, steps = task.problem, task.steps
     questions = {step.question.ask: step.question for step in steps}
-    problem = steps[0].question.problem
-    blocks: list[Any] = [_distance(s.question) for s in steps if s.question.ask == "mahalanobis_squared"]
+    blocks: list[Any] = [
+        _distance(task, s.question) for s in steps if s.question.ask == "mahalanobis_squared"
+    ]
     has_rule, has_ratio = RULE & questions.keys(), RATIO_TEST & questions.keys()
+    if task.story.kind == "counts":
+        blocks += _smoothed_counts(task)
     if not problem.has_zero_one_loss:
         blocks.append(loss_table(problem))
-    decides = "decision" in questions and len(observations) == 1
+    decides = "decision" in questions and len(task.observations) == 1
     has_threshold = {"threshold", "h_threshold"} & questions.keys()
     is_decided_below = decides and (has_rule or has_threshold)
     if BAYES & questions.keys() or ("decision" in questions and not is_decided_below):
-        blocks += _decisions(steps[0].question, observations)
+        blocks += _decisions(task)
     if has_ratio:
         blocks += [Heading(_("The ratio test")), *_ratio_test(questions)]
         if decides and has_threshold:
             blocks.append(four_forms(questions["decision"].decision))
     if has_rule:
         rule = questions[min(has_rule)].rule
-        blocks += _two_normals(rule) if problem.kinds == ("continuous",) else [explain(rule)]
+        if rule.criterion == "minimax":
+            blocks += _minimax(task, rule)
+        blocks += _two_normals(problem, rule) if task.story.kind == "line" else [explain(rule)]
         if decides:
             blocks.append(_region_of_x(questions["decision"]))
     rows = [[f"({step.letter})", _answer(step.question)] for step in steps]
@@ -66,8 +74,8 @@ def _answer(question: Question) -> Inline:
     return with_decimal(question.answer) if question.answer.is_Rational else decimal(question.answer)
 
 
-def _decisions(question: Question, observations: Sequence[Any]) -> Iterator[Any]:
-    problem = question.problem
+def _decisions(task: Task) -> Iterator[Any]:
+    problem, observations = task.posed, task.observations
     for position, x in enumerate(observations, 1):
         if position > 1:
             problem = problem.update(observations[position - 2])
@@ -102,9 +110,55 @@ def _threshold(problem: Problem) -> Math:
     return equals(formula("θ = {} = {}", general, values), problem.ratio_threshold())
 
 
-def _two_normals(rule: Rule) -> Iterator[Inline | Heading]:
+def _smoothed_counts(task: Task) -> Iterator[Any]:
+    problem, model = task.problem, task.model
+    total = sum(counts["records"] for counts in model["likelihoods"])
+    rows = []
+    for cls, counts, chances in zip(problem.classes, model["likelihoods"], estimates(model), strict=True):
+        cells = [
+            formula(
+                "{} = {}",
+                fraction(formula("{} + 1", count), formula("{} + {}", counts["records"], size)),
+                chance,
+            )
+            for count, size, chance in zip(counts["matches"], model["categories"], chances, strict=True)
+        ]
+        rows.append([class_label(problem, cls), fraction(counts["records"], total), *cells])
+    yield sentence(
+        _("Add 1 to each count and $K$, the feature's number of values, to its total. Then multiply.")
+    )
+    yield Table([_("class"), sentence(_("prior $P(ω)$")), *map(name_of, task.story.outcomes)], rows)
+
+
+def _minimax(task: Task, rule: Rule) -> Iterator[Any]:
+    problem, names = task.problem, [name_of(outcome) for outcome in task.story.outcomes]
+    loss = [list(row.values()) for row in problem.loss.values()]
+    tests = ratio_tests(task.model["likelihoods"], loss)
+    before, after, coin = equal_risks(tests)
+    yield sentence(_("Give the outcomes to $ω₁$ in falling order of $l(x)$, and find each class's risk:"))
+    rows: list[list[Inline]] = [
+        [series([names[i] for i in test.outcomes] or ["∅"]), *map(decimal, (*test.errors, *test.risks))]
+        for test in tests
+    ]
+    yield Table([sentence(_("choose $ω₁$ on")), *map(formula, ("p₁(e)", "p₂(e)", "r₁", "r₂"))], rows)
+    message = _("The risks cross at “{outcome}”. Choose $ω₁$ there with the probability $γ$ that evens them:")
+    yield sentence(message, outcome=names[after.outcomes[-1]])
+    sides = [
+        formula("{} (1 − γ) + {} γ", factor(decimal(without)), factor(decimal(within)))
+        for without, within in zip(before.risks, after.risks, strict=True)
+    ]
+    yield formula("{} = {} ⇒ γ = {}", *sides, coin)
+    yield sentence(_("That outcome's ratio is $θ$. The least favourable priors make it the Bayes threshold:"))
+    (l11, l12), (l21, l22) = loss
+    odds = formula(
+        "{} · {}", fraction(formula("1 − P(ω₁)"), formula("P(ω₁)")), fraction(l12 - l22, l21 - l11)
+    )
+    yield formula("θ = {} = {} ⇒ P(ω₁) = {}", rule.threshold, odds, rule.priors[problem.classes[0]])
+
+
+def _two_normals(problem: Problem, rule: Rule) -> Iterator[Inline | Heading]:
     """The short route that one shared spread allows, with the values of z to look up."""
-    problem, (cut,) = rule.problem, rule.boundaries
+    (cut,) = rule.boundaries
     normals: list[Any] = list(problem.likelihoods.values())
     (first, second), variance = (normal.mean[0] for normal in normals), normals[0].cov[0]
     sd, rises = sp.sqrt(variance), first < second
@@ -141,19 +195,20 @@ def _two_normals(rule: Rule) -> Iterator[Inline | Heading]:
         yield formula("P(e) = P(ω₁) p₁(e) + P(ω₂) p₂(e) ≈ {} + {} ≈ {}", *terms, decimal(rule.error_rate))
 
 
-def _distance(question: Question) -> Document:
+def _distance(task: Task, question: Question) -> Document:
     problem = question.problem
     normal: Any = problem.likelihoods[question.of]
-    offset = sp.ImmutableMatrix(question.x if normal.dimension > 1 else [question.x]) - normal.mean
+    point = tuple(question.x) if normal.dimension > 1 else (question.x,)
+    offset = sp.ImmutableMatrix(point) - normal.mean
     i = subscript(problem.classes.index(question.of) + 1)
     general = formula(f"r{i}² = (x − μ{i})ᵀ Σ{i}⁻¹ (x − μ{i})")
     matrices = [Math(sp.latex(each), str(each.tolist())) for each in (offset.T, normal.precision, offset)]
     peak = 1 / sp.sqrt((2 * sp.pi) ** normal.dimension * normal.determinant)
-    name = class_label(problem, question.of)
+    name, density = class_label(problem, question.of), task.posed.likelihoods[question.of].at(point)
     return Document(
         Heading(sentence(_("Squared Mahalanobis distance to {name}"), name=name)),
         equals(formula("{} = {}", general, joined(" ", matrices)), question.answer),
-        formula(f"p(x|ω{i}) = {{}} exp(−r{i}²/2) ≈ {{}}", peak, decimal(question.asking("likelihood"))),
+        formula(f"p(x|ω{i}) = {{}} exp(−r{i}²/2) ≈ {{}}", peak, decimal(density)),
     )
 
 

@@ -1,18 +1,20 @@
 """A generated problem: its statement, its steps and its working."""
 
-from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
 from typing import Any
 
 from bayeslib.language import N_, _
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.document import Document, Inline, formula, sentence
 from bayeslib.presentation.notation import subscript
 from bayeslib.presentation.problem_working import action_label, class_label, letter, series
 from bayeslib.study.questions import Question
-from bayeslib.study.task_working import explain_steps
+from bayeslib.study.task_working import explain_task
+from bayeslib.study.topic_counts import wrongly_smoothed
 from bayeslib.study.topic_draws import Numbers, Story, draw_numbers, fill, fraction, pick, split_step
 from bayeslib.study.topic_sketch import RULE_STEPS
 from bayeslib.study.topics import Topic
@@ -47,7 +49,19 @@ PROMPTS = {
         N_("Find {symbol}, the squared Mahalanobis distance from $x$ to the mean of {cls}."),
         "r{i}²",
     ),
+    "minimax_risk": (N_("Find the risk of the minimax rule."), ""),
+    "least_favourable_prior": (N_("Find the least favourable prior of {cls}."), ""),
 }
+# The steps that ask about a whole rule, and the quantity that answers each.
+RULE_QUANTITIES = {
+    "boundary": "boundary",
+    "class_error": "confusion",
+    "error_rate": "error_rate",
+    "threshold": "rule_threshold",
+    "minimax_risk": "overall_risk",
+    "least_favourable_prior": "rule_prior",
+}
+PHI_STEPS = ("class_error", "error_rate")
 
 
 @dataclass(frozen=True)
@@ -73,11 +87,26 @@ class Task:
         return self.story.problem(self.numbers)
 
     @cached_property
+    def posed(self) -> Problem:
+        """The problem with normal classes in floats. The answers are decimals, and closed forms slow."""
+        if self.story.kind not in ("line", "plane"):
+            return self.problem
+        normals: Any = self.problem.likelihoods
+        return self.problem.replace(
+            likelihoods={cls: Normal.from_floats(*normals[cls].floats) for cls in normals}
+        )
+
+    @cached_property
+    def model(self) -> dict[str, Any]:
+        """The story's model, with a fraction in every cell."""
+        return fill(self.story.model, self.numbers, fraction)
+
+    @cached_property
     def observations(self) -> list[Any]:
         story = self.story
-        return [story.outcomes[index] for index in story.seen] or [
-            fill(story.model["x"], self.numbers, fraction)
-        ]
+        if story.kind == "counts":
+            return [story.outcomes]
+        return [story.outcomes[index] for index in story.seen] or [self.model["x"]]
 
     @cached_property
     def statement(self) -> Document:
@@ -92,10 +121,16 @@ class Task:
             blocks.append(
                 sentence(_("Classes: {classes}. Actions: {actions}."), classes=classes, actions=actions)
             )
-        if self.story.kind == "line" and any(key.startswith(RULE_STEPS[1:]) for key in self.topic.steps):
+        if self.story.kind == "line" and any(key.startswith(PHI_STEPS) for key in self.topic.steps):
             blocks.append(
                 sentence(_("Use a table or a calculator for $Φ$, the standard normal distribution function."))
             )
+        if self.story.kind == "counts":
+            blocks.append(
+                _("Use naive Bayes. Add 1 to the count of every value, but do not smooth the priors.")
+            )
+        if self.story.criterion == "minimax":
+            blocks.append(sentence(_("Use the minimax rule, which may toss a coin where $l(x) = θ$.")))
         return Document(*blocks)
 
     @cached_property
@@ -112,7 +147,7 @@ class Task:
 
     @cached_property
     def working(self) -> Document:
-        return explain_steps(self.steps, self.observations)
+        return explain_task(self)
 
     def _prompt(self, mark: str, name: str, i: int) -> Document:
         problem = self.problem
@@ -132,26 +167,43 @@ class Task:
         return Document(sentence("({mark}) {prompt}", mark=mark, prompt=prompt))
 
     def _question(self, name: str, i: int) -> Question:
-        problem, (*earlier, x) = self.problem, self.observations
-        about: dict[str, Any] = {}
-        if alpha := self.story.model["alpha"]:
-            about = {"criterion": "neyman_pearson", "alpha": fill(alpha, self.numbers, fraction)}
-            about["null"] = problem.classes[0]
-            name = "rule_threshold" if name == "threshold" else name
-        if name in (*RULE_STEPS[1:], "rule_threshold") and self.story.kind == "line":
-            about["tolerance"] = TABLE_TOLERANCE
-        if name == "class_error":
-            wrong: Hashable = problem.classes[1 - i]
-            return Question(problem, "confusion", of=problem.classes[i], action=wrong, **about)
-        if name in ("boundary", "error_rate", "rule_threshold"):
-            return Question(problem, name, **about)
+        if name in RULE_STEPS or self.story.criterion != "bayes":
+            return self._rule_question(name, i)
+        problem = self.problem if name == "mahalanobis_squared" else self.posed
+        *earlier, x = self.observations
         if name == "first_posterior":
             return Question(problem, "posterior", x=self.observations[0], of=problem.classes[i])
+        about: dict[str, Any] = {}
         if name == "risk":
             about["action"] = problem.actions[i]
         elif name in ("joint", "posterior", "mahalanobis_squared"):
             about["of"] = problem.classes[i]
+        if self.story.kind == "counts" and name != "decision":
+            about["wrong"] = self._smoothing_slips(name, about)
         return Question(problem, name, x=x, earlier=tuple(earlier), **about)
+
+    def _rule_question(self, name: str, i: int) -> Question:
+        classes = self.problem.classes
+        about: dict[str, Any] = {"criterion": self.story.criterion}
+        if self.story.criterion == "neyman_pearson":
+            about |= {"alpha": self.model["alpha"], "null": classes[0]}
+        if self.story.kind == "line" and name != "boundary":
+            about["tolerance"] = TABLE_TOLERANCE
+        if name == "class_error":
+            about |= {"of": classes[i], "action": classes[1 - i]}
+        elif name == "least_favourable_prior":
+            about["of"] = classes[i]
+        return Question(self.posed, RULE_QUANTITIES[name], **about)
+
+    def _smoothing_slips(self, name: str, about: dict[str, Any]) -> dict[str, str]:
+        slips = {}
+        for remark, likelihoods in wrongly_smoothed(self.model, name).items():
+            misread = self.problem.replace(
+                likelihoods=dict(zip(self.story.classes, likelihoods, strict=True))
+            )
+            with suppress(ValueError):  # Raw counts can be zero in every class.
+                slips[Question(misread, name, **about).answer_text] = remark
+        return slips
 
 
 def generate(topic: Topic, seed: int | str) -> Task:

@@ -10,8 +10,11 @@ from typing import Any
 
 from bayeslib.language import _
 from bayeslib.maths.distributions.normal import Normal
+from bayeslib.maths.likelihoods import Independent
 from bayeslib.maths.numbers import exact
 from bayeslib.maths.problem import Problem
+from bayeslib.study.topic_counts import CountsSketch, class_shares, estimates
+from bayeslib.study.topic_minimax import MinimaxSketch
 from bayeslib.study.topic_sketch import Sketch, passes, verdict_of, zero_one
 
 REST = "rest"
@@ -65,7 +68,8 @@ def fill(part: Any, numbers: Numbers, read: Callable[[str], Any]) -> Any:
 class Story:
     """A story, its model with names for the numbers still to be drawn, and the choices for those.
 
-    `kind` is "values", "tables", "line" or "plane". `seen` holds the positions of the observed outcomes.
+    `kind` is "values", "tables", "counts", "line" or "plane", and `criterion` is that of a Question.
+    `seen` holds the positions of the observed outcomes. With counts, `outcomes` is the case to classify.
     """
 
     text: str
@@ -74,6 +78,7 @@ class Story:
     outcomes: tuple[str, ...]
     seen: tuple[int, ...]
     kind: str
+    criterion: str
     model: Mapping[str, Any]
     groups: Groups
 
@@ -90,10 +95,13 @@ class Story:
 
     def sketch(self, numbers: Numbers) -> Sketch:
         model = fill(self.model, numbers, _float)
-        likelihoods = model["likelihoods"]
+        likelihoods, loss = model["likelihoods"], model["loss"] or zero_one(len(self.classes))
+        if self.kind == "counts":
+            return CountsSketch.of(model, loss)
+        if self.criterion == "minimax":
+            return MinimaxSketch("minimax", model["priors"], likelihoods, loss, None, (), None)
         if self.kind in ("line", "plane"):
             likelihoods = [(n["mean"], n.get("cov") or n.get("var") or n["sd"] ** 2) for n in likelihoods]
-        loss = model["loss"] or zero_one(len(self.classes))
         return Sketch(self.kind, model["priors"], likelihoods, loss, model["x"], self.seen, model["alpha"])
 
     def problem(self, numbers: Numbers) -> Problem:
@@ -101,13 +109,21 @@ class Story:
             return dict(zip(self.classes, values, strict=True))
 
         model = fill(self.model, numbers, fraction)
-        likelihoods, loss = model["likelihoods"], model["loss"]
+        priors, likelihoods, loss = model["priors"], model["likelihoods"], model["loss"]
         if self.kind == "tables":
             likelihoods = [dict(zip(self.outcomes, table, strict=True)) for table in likelihoods]
+        elif self.kind == "counts":
+            priors = class_shares(model)
+            likelihoods = [
+                Independent(
+                    {seen: p, f"not {seen}": 1 - p} for seen, p in zip(self.outcomes, row, strict=True)
+                )
+                for row in estimates(model)
+            ]
         elif self.kind != "values":
             likelihoods = [Normal(**normal) for normal in likelihoods]
         rows = loss and dict(zip(self.actions, map(by_class, loss), strict=True))
-        return Problem(by_class(model["priors"]), by_class(likelihoods), rows)
+        return Problem(by_class(priors), by_class(likelihoods), rows)
 
 
 def split_step(key: str) -> tuple[str, int]:

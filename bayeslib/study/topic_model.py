@@ -1,29 +1,12 @@
-"""Reading the priors, likelihoods and losses of a story, and checking that its steps suit them."""
+"""Reading the priors, likelihoods and losses of a story, and checking the values that they can take."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 
 from bayeslib.language import _
-from bayeslib.study.topic_draws import REST, Story, fill, fraction
+from bayeslib.study.topic_draws import REST, Numbers, Story, fill, fraction
 
-# What the number after a step's name counts.
-STEPS = {
-    "joint": "class",
-    "evidence": None,
-    "first_posterior": "class",
-    "posterior": "class",
-    "risk": "action",
-    "decision": None,
-    "likelihood_ratio": None,
-    "threshold": None,
-    "h": None,
-    "h_threshold": None,
-    "boundary": None,
-    "class_error": "class",
-    "error_rate": None,
-    "mahalanobis_squared": "class",
-}
+UNKNOWN = "unknown"
 MOST_OBSERVATIONS = 10
 
 
@@ -34,10 +17,8 @@ def read_model(
 
     def read(key: str, part: object, *shape: int, rest: bool = False) -> Any:
         if shape:
-            if not isinstance(part, list) or len(part) != shape[0]:
-                message = _("In {key}, expected a list of {count} items, not {value!r}.")
-                raise ValueError(message.format(key=key, count=shape[0], value=part))
-            return [read(key, item, *shape[1:], rest=rest and part.count(REST) <= 1) for item in part]
+            items = listed(key, part, shape[0])
+            return [read(key, item, *shape[1:], rest=rest and items.count(REST) <= 1) for item in items]
         cell = str(part).strip()
         if cell == REST and not rest:
             raise ValueError(_('"rest" may stand once among the priors, and once in each table.'))
@@ -63,19 +44,39 @@ def read_model(
             raise ValueError(_("cov must be symmetric. Write the same covariance in both places."))
         return cells
 
-    if "priors" not in data and "alpha" not in data:
+    def read_counts(counts: object) -> dict[str, Any]:
+        if (
+            not isinstance(counts, dict)
+            or set(counts) != {"records", "matches"}
+            or {"priors", "x"} & set(data)
+        ):
+            raise ValueError(
+                _("With categories, each class's likelihood has records and matches. Give no priors or x.")
+            )
+        return {
+            "records": read("records", counts["records"]),
+            "matches": read("matches", counts["matches"], len(outcomes)),
+        }
+
+    if not {"priors", "alpha", "categories"} & set(data):
         raise ValueError(_("The key {key} is missing. Add it.").format(key="priors"))
-    given, x = data["likelihoods"], data.get("x")
+    given, x, priors = data["likelihoods"], data.get("x"), data.get("priors", UNKNOWN)
     first = given[0] if isinstance(given, list) and len(given) == classes else None
+    if not outcomes and (isinstance(first, list) or "categories" in data):
+        raise ValueError(_("The key {key} is missing. Add it.").format(key="outcomes"))
     model = {
-        "priors": read("priors", data.get("priors", [f"1/{classes}"] * classes), classes, rest=True),
+        "priors": read(
+            "priors", [f"1/{classes}"] * classes if priors == UNKNOWN else priors, classes, rest=True
+        ),
         "loss": read("loss", data["loss"], actions, classes) if "loss" in data else None,
         "alpha": read("alpha", data["alpha"]) if "alpha" in data else None,
         "x": None,
     }
+    if "categories" in data:
+        model["categories"] = read("categories", data["categories"], len(outcomes))
+        model["likelihoods"] = [read_counts(counts) for counts in listed("likelihoods", given, classes)]
+        return "counts", model, ()
     if isinstance(first, list):
-        if not outcomes:
-            raise ValueError(_("The key {key} is missing. Add it.").format(key="outcomes"))
         model["likelihoods"] = read("likelihoods", given, classes, len(outcomes), rest=True)
         return "tables", model, read_seen(x, outcomes)
     if outcomes:
@@ -91,6 +92,13 @@ def read_model(
     return "values", model, ()
 
 
+def listed(key: str, part: object, count: int) -> list[Any]:
+    if not isinstance(part, list) or len(part) != count:
+        message = _("In {key}, expected a list of {count} items, not {value!r}.")
+        raise ValueError(message.format(key=key, count=count, value=part))
+    return part
+
+
 def read_seen(x: object, outcomes: Sequence[str]) -> tuple[int, ...]:
     seen = [str(outcome).strip() for outcome in ([] if x is None else x if isinstance(x, list) else [x])]
     if len(seen) > MOST_OBSERVATIONS or not set(seen) <= set(outcomes):
@@ -102,6 +110,8 @@ def read_seen(x: object, outcomes: Sequence[str]) -> tuple[int, ...]:
 def check_ranges(story: Story) -> None:
     """Whatever is drawn, probabilities sum to 1 and spreads are positive."""
     model = story.model
+    if story.kind == "counts":
+        check_counts(story)
     distributions = [("priors", model["priors"])]
     if story.kind == "tables":
         distributions += [("likelihoods", table) for table in model["likelihoods"]]
@@ -134,69 +144,39 @@ def check_ranges(story: Story) -> None:
                 raise ValueError(_("In {key}, {value} must be above 0.").format(key=key, value=text))
 
 
-def extremes(story: Story, cells: Sequence[str]) -> list[dict[str, str]]:
-    """The draws that make the sum of the cells, and each cell alone, smallest and largest."""
-    groups = {names: rows for names, rows in story.groups.items() if set(names) & set(cells)}
+def check_counts(story: Story) -> None:
+    """Whatever is drawn, counts are whole, and no class has more matches than records."""
+    model = story.model
+    least = [("categories", cell, 2) for cell in model["categories"]]
+    for counts in model["likelihoods"]:
+        records = counts["records"]
+        least += [("records", records, 1), *(("matches", cell, 0) for cell in counts["matches"])]
+        for cell in counts["matches"]:
+            found, total = fill([cell, records], largest(story, [cell], [records]), fraction)
+            if found > total:
+                message = _("A class can have {found} matches in {total} records. Change the choices.")
+                raise ValueError(message.format(found=found, total=total))
+    for key, cell, smallest in least:
+        drawn = [
+            row[names.index(cell)] for names, rows in story.groups.items() if cell in names for row in rows
+        ]
+        for text in drawn or [cell]:
+            if fraction(text).denominator != 1 or fraction(text) < smallest:
+                message = _("In {key}, {value} must be a whole number, at least {smallest}.")
+                raise ValueError(message.format(key=key, value=text, smallest=smallest))
 
-    def extreme(sign: int, summed: Sequence[str]) -> dict[str, str]:
-        numbers: dict[str, str] = {}
-        for names, rows in groups.items():
-            places = [names.index(cell) for cell in summed if cell in names]
-            totals = [sign * sum((fraction(row[place]) for place in places), Fraction()) for row in rows]
-            numbers.update(zip(names, rows[totals.index(max(totals))], strict=True))
-        return numbers
 
+def extremes(story: Story, cells: Sequence[str]) -> list[Numbers]:
+    """The draws that make the sum of the cells, and each cell alone, largest and smallest."""
     sums = [cells, *([cell] for cell in cells if len(cells) > 1)]
-    return [extreme(sign, summed) for summed in sums for sign in (1, -1)]
+    return [draw for summed in sums for draw in (largest(story, summed, []), largest(story, [], summed))]
 
 
-def check_step(step: str, story: Story) -> None:
-    name, _space, position = step.partition(" ")
-    if name not in STEPS:
-        known = ", ".join(f"{key} 1" if counted else key for key, counted in STEPS.items())
-        raise ValueError(
-            _("There is no step {step!r}. The steps are: {known}.").format(step=step, known=known)
-        )
-    count = {"class": len(story.classes), "action": len(story.actions), None: 0}[STEPS[name]]
-    allowed = [f"{name} {index + 1}" for index in range(count)] or [name]
-    if step not in allowed:
-        message = _("The step {step!r} must be one of: {allowed}.")
-        raise ValueError(message.format(step=step, allowed=", ".join(allowed)))
-    if need := unmet_need(name, story):
-        raise ValueError(_("The step {step!r} does not suit this story. {need}").format(step=step, need=need))
-
-
-def unmet_need(name: str, story: Story) -> str | None:
-    two_classes, normals = len(story.classes) == 2, story.model["likelihoods"]
-    two_verdicts = two_classes and story.actions == story.classes
-    one_boundary = (
-        story.kind == "line"
-        and two_verdicts
-        and all(normals[0].get(key) == normals[1].get(key) for key in ("sd", "var"))
-    )
-    if story.model["alpha"]:
-        if not one_boundary or story.model["loss"] or name not in ("boundary", "class_error", "threshold"):
-            return _(
-                "With alpha, give two normal classes with one spread and no loss, "
-                "and ask for boundary, class_error or threshold."
-            )
-    elif name in ("boundary", "class_error", "error_rate"):
-        on_table = name != "boundary" and story.kind == "tables" and two_verdicts
-        if not one_boundary and not on_table:
-            return _(
-                "It needs two classes that are also the actions, both normal with one spread. "
-                "For an error, tables will do too."
-            )
-    elif name in ("likelihood_ratio", "h", "threshold", "h_threshold") and not (
-        two_classes and len(story.actions) == 2
-    ):
-        return _("It needs two classes and two actions.")
-    elif name == "mahalanobis_squared" and story.kind not in ("line", "plane"):
-        return _("It needs normal classes.")
-    elif name == "first_posterior" and len(story.seen) < 2:
-        return _("It needs a list of two or more outcomes as x.")
-    elif name in ("joint", "evidence", "likelihood_ratio", "h") and len(story.seen) > 1:
-        return _("It needs a single observation.")
-    elif name not in ("threshold", "h_threshold") and not story.is_observed:
-        return _("It needs an observation. Add x.")
-    return None
+def largest(story: Story, added: Sequence[str], taken: Sequence[str]) -> Numbers:
+    """The draw that makes the sum of some cells, less the sum of others, largest."""
+    numbers: Numbers = {}
+    for names, rows in story.groups.items():
+        weights = [(place, added.count(name) - taken.count(name)) for place, name in enumerate(names)]
+        totals = [sum(weight * fraction(row[place]) for place, weight in weights if weight) for row in rows]
+        numbers.update(zip(names, rows[totals.index(max(totals))], strict=True))
+    return numbers

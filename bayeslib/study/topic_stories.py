@@ -7,7 +7,8 @@ from typing import Any
 
 from bayeslib.language import _
 from bayeslib.study.topic_draws import REST, Groups, Story, fallback_numbers, fraction
-from bayeslib.study.topic_model import check_ranges, check_step, read_model
+from bayeslib.study.topic_model import UNKNOWN, check_ranges, read_model
+from bayeslib.study.topic_steps import check_step
 
 STORY_KEYS = (
     "text",
@@ -19,11 +20,11 @@ STORY_KEYS = (
     "loss",
     "x",
     "alpha",
+    "categories",
     "numbers",
 )
 MOST_NAMES = 10
 WRAP_IN_CHINESE = re.compile(r"(?<=[、-鿿！-～])\s*\n\s*(?=[、-鿿！-～])")  # It stands for no space.
-MOST_STEPS = 20
 
 
 def read_story(given: object, topic: Mapping[str, Any], steps: Sequence[str]) -> Story:
@@ -42,7 +43,11 @@ def read_story(given: object, topic: Mapping[str, Any], steps: Sequence[str]) ->
     if actions != classes and "loss" not in data:
         raise ValueError(_("Actions that are not the classes need a loss table. Add loss."))
     kind, model, seen = read_model(data, len(classes), len(actions), outcomes, drawn)
-    story = Story(paragraphs(data["text"], "text"), classes, actions, outcomes, seen, kind, model, groups)
+    criterion = (
+        "minimax" if data.get("priors") == UNKNOWN else "neyman_pearson" if "alpha" in data else "bayes"
+    )
+    text = paragraphs(data["text"], "text")
+    story = Story(text, classes, actions, outcomes, seen, kind, criterion, model, groups)
     check_text(story, drawn)
     check_ranges(story)
     for step in steps:
@@ -70,16 +75,6 @@ def paragraphs(text: object, key: str) -> str:
         raise ValueError(_("{key} must be some text in quotes.").format(key=key))
     parts = re.split(r"\n\s*\n", text.strip())
     return "\n".join(" ".join(WRAP_IN_CHINESE.sub("", part).split()) for part in parts)
-
-
-def read_steps(steps: object) -> tuple[str, ...]:
-    if not isinstance(steps, list) or not 1 <= len(steps) <= MOST_STEPS:
-        message = _('steps must list 1 to {most} steps, such as ["evidence", "posterior 1", "decision"].')
-        raise ValueError(message.format(most=MOST_STEPS))
-    keys = tuple(" ".join(str(step).lower().split()) for step in steps)
-    if repeated := [key for key in keys if keys.count(key) > 1]:
-        raise ValueError(_("The step {step!r} is asked twice. Keep one.").format(step=repeated[0]))
-    return keys
 
 
 def read_names(given: object, key: str) -> tuple[str, ...]:

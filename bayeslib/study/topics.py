@@ -9,7 +9,8 @@ from typing import Any
 
 from bayeslib.language import _, name_of
 from bayeslib.study.topic_draws import Story
-from bayeslib.study.topic_stories import STORY_KEYS, check_keys, paragraphs, read_steps, read_story
+from bayeslib.study.topic_steps import read_steps
+from bayeslib.study.topic_stories import STORY_KEYS, check_keys, paragraphs, read_story
 
 FOLDER = Path(__file__).parent / "data" / "topics"
 FORMAT = 1

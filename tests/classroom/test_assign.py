@@ -69,7 +69,7 @@ def test_nothing_is_overwritten(tmp_path, capsys, existing):
 def test_help_lists_every_topic(capsys):
     with pytest.raises(SystemExit):
         main(["assign", "--help"])
-    listed = re.findall(r"(\S+) +lesson \d\d", capsys.readouterr().out)
+    listed = re.findall(r"(\S+) +lesson \d+", capsys.readouterr().out)
     assert listed == list(topics.builtin_topics())
 
 

@@ -3,10 +3,13 @@
 import hashlib
 import json
 from collections import Counter
+from fractions import Fraction
 from functools import cache
+from math import prod
 from pathlib import Path
 
 import pytest
+from scipy.optimize import linprog
 from scipy.stats import multivariate_normal, norm
 
 from bayeslib.study.judging import judge
@@ -15,10 +18,14 @@ from bayeslib.study.topic_draws import pick, split_step
 from bayeslib.study.topic_sketch import passes, verdict_of
 from bayeslib.study.topics import builtin_topics, find_topic, read_topic
 
-PINNED = json.loads((Path(__file__).parent / "format_1_topics.json").read_text(encoding="utf-8"))
+PINNED = {
+    name: pin
+    for path in sorted(Path(__file__).parent.glob("format_1_*.json"))
+    for name, pin in json.loads(path.read_text(encoding="utf-8")).items()
+}
 SEEDS = 450
-# The checker reworks these with exact normal tails, which is slow.
-CHECKED_SEEDS = {"two-normals": 5, "neyman-pearson": 1, "gaussian-plane": 15}
+# Reworking these is slower.
+CHECKED_SEEDS = {"two-normals": 10, "neyman-pearson": 10, "gaussian-plane": 15, "minimax": 15}
 each_topic = pytest.mark.parametrize("name", builtin_topics())
 
 
@@ -56,7 +63,7 @@ def test_a_pinned_problem_in_full():
 
 
 def test_the_topics_cover_the_course():
-    assert {topic.lesson for topic in builtin_topics().values()} == {2, 3, 5, 6, 7, 8, 9, 10}
+    assert {topic.lesson for topic in builtin_topics().values()} == {2, 3, 5, 6, 7, 8, 9, 10, 11}
     assert all(len(topic.stories) >= 3 for topic in builtin_topics().values())
 
 
@@ -122,6 +129,31 @@ def test_posteriors_in_the_plane_agree_with_scipy():
         pairs = zip(sketch.priors, sketch.likelihoods, strict=True)
         joint = [prior * multivariate_normal(*normal).pdf(sketch.x) for prior, normal in pairs]
         assert float(task.steps[2].question.answer) == pytest.approx(joint[0] / sum(joint))
+
+
+def test_minimax_answers_agree_with_a_linear_program():
+    """Minimise t over the chance of choosing ω₁ on each outcome, with both risks at most t."""
+    for task in tasks("minimax")[:30]:
+        sketch = task.story.sketch(task.numbers)
+        (first, second), ((_, l12), (l21, _)) = sketch.likelihoods, sketch.loss
+        risks = [[*(-l21 * p for p in first), -1], [*(l12 * p for p in second), -1]]
+        best = linprog([0, 0, 0, 1], risks, [-l21, 0], bounds=[(0, 1)] * 3 + [(0, None)])
+        prior = -best.ineqlin.marginals[0]
+        expected = [(1 - prior) * l12 / (prior * l21), best.fun / l21, best.fun, prior]
+        assert [float(step.question.answer) for step in task.steps] == pytest.approx(expected)
+
+
+def test_naive_bayes_answers_follow_the_formula_of_lesson_11():
+    for task in checked("naive-bayes"):
+        drawn = {name: int(text) for name, text in task.numbers.items()}
+        sizes = list(enumerate(map(int, task.story.model["categories"]), 1))
+        first, second = (
+            Fraction(n, drawn["n"] + drawn["m"])
+            * prod(Fraction(drawn[f"{c}{j}"] + 1, n + k) for j, k in sizes)
+            for c, n in (("a", drawn["n"]), ("b", drawn["m"]))
+        )
+        verdict = (task.story.classes[first < second],)
+        assert [s.question.answer for s in task.steps] == [first, second, first / (first + second), verdict]
 
 
 def test_the_quantiles_that_the_stories_give_are_right():

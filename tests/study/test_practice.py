@@ -68,13 +68,13 @@ def sat(answers):
 def test_an_untouched_exam_scores_nothing():
     exam = bl.mock_exam(1)
     assert "not answered yet" in exam.answer(1, a=..., b=...).text()
-    assert "Score: 0 of 29" in exam.result().text()
-    assert "Lessons to revisit: 02, 03, 05, 06, 08, 09, 10." in exam.result().text()
+    assert "Score: 0 of 41" in exam.result().text()
+    assert "Lessons to revisit: 2, 3, 5, 6, 7, 8, 9, 10, 11." in exam.result().text()
 
 
 def test_full_marks(key):
     result = sat(key).result().text()
-    assert "Score: 29 of 29" in result and "no lesson to revisit" in result
+    assert "Score: 41 of 41" in result and "no lesson to revisit" in result
 
 
 def test_a_mistake_is_named_only_in_the_result_and_can_be_mended(key):
@@ -82,17 +82,17 @@ def test_a_mistake_is_named_only_in_the_result_and_can_be_mended(key):
     ignored = dict(exam.tasks[3].steps[1].question.wrong_answers)["prior_ignored"]
     assert not set("✓✗") & set(exam.answer(4, b=ignored).text())
     result = exam.result().text()
-    assert "Score: 28 of 29" in result and "Prior ignored" in result
-    assert "Lessons to revisit: 02, 06." in result and "minimum-risk" in result
+    assert "Score: 40 of 41" in result and "Prior ignored" in result
+    assert "Lessons to revisit: 2, 6." in result and "minimum-risk" in result
     exam.answer(4, b=key[3][1])
-    assert "Score: 29 of 29" in exam.result().text()
+    assert "Score: 41 of 41" in exam.result().text()
 
 
 def test_an_unreadable_answer_is_pointed_out_at_once():
     assert "(a) cannot be read" in bl.mock_exam(1).answer(1, a="about half").text()
 
 
-@pytest.mark.parametrize("number", [0, 8, "1", 0.5])
-def test_there_are_seven_questions(number):
-    with pytest.raises(ValueError, match="from 1 to 7"):
+@pytest.mark.parametrize("number", [0, 11, "1", 0.5])
+def test_there_are_ten_questions(number):
+    with pytest.raises(ValueError, match="from 1 to 10"):
         bl.mock_exam(1).question(number)

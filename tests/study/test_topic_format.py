@@ -111,7 +111,10 @@ def test_an_unreadable_file_is_named(tmp_path, content, named):
         load_topic(tmp_path / "eggs.toml")
 
 
-@pytest.mark.parametrize("name", ["repeated-evidence", "reject-option", "neyman-pearson", "gaussian-plane"])
+@pytest.mark.parametrize(
+    "name",
+    ["repeated-evidence", "reject-option", "neyman-pearson", "gaussian-plane", "minimax", "naive-bayes"],
+)
 def test_a_value_of_the_wrong_type_is_always_a_named_fault(name):
     whole = find_topic(name).data
     data = {**whole, "stories": whole["stories"][:1]}
@@ -186,3 +189,73 @@ def test_a_neyman_pearson_threshold_may_come_from_a_table():
     normals = [{"mean": 0, "sd": 1}, {"mean": 3, "sd": 1}]
     (step,) = generate(fixed(["threshold"], alpha=0.05, likelihoods=normals), 0).steps
     assert judge(step.question, 0.657).passed  # exp(4.5 − 3z) with z = 1.64; 1.645 gives 0.648
+
+
+# The farms of lesson 9, and the ten cells of lesson 11.
+FARMS = {
+    "priors": "unknown",
+    "outcomes": ["none", "one", "two"],
+    "likelihoods": [[0.25, 0.5, 0.25], [0.81, 0.18, 0.01]],
+    "loss": [[0, 1], [3, 0]],
+}
+CELLS = {
+    "outcomes": ["small", "ragged", "dark"],
+    "categories": [3, 2, 2],
+    "likelihoods": [{"records": 6, "matches": [3, 1, 1]}, {"records": 4, "matches": [0, 3, 3]}],
+}
+
+
+def test_minimax_by_hand():
+    topic = fixed(["threshold", "class_error 1", "minimax_risk", "least_favourable_prior 1"], **FARMS)
+    assert str(answers(topic)) == "[25/81, 25/156, 25/52, 27/52]"
+    assert "0.75 (1 − γ) + 0 γ = 0.19 (1 − γ) + 1 γ ⇒ γ = 14/39" in generate(topic, 0).working.text()
+
+
+def test_naive_bayes_by_hand():
+    topic = fixed(["joint 1", "joint 2", "posterior 2", "decision"], **CELLS)
+    assert str(answers(topic)) == "[1/60, 8/315, 32/53, ('b',)]"
+    assert "(0 + 1) / (4 + 3) = 1/7" in generate(topic, 0).working.text()
+
+
+@pytest.mark.parametrize(
+    ("answer", "remark"),
+    [("1/120", "raw counts"), ("2/45", "must also grow"), ("3/160", "number of classes")],
+)
+def test_each_slip_in_smoothing_is_named(answer, remark):
+    (step,) = generate(fixed(["joint 1"], **CELLS), 0).steps
+    assert remark in judge(step.question, answer).message
+
+
+def test_raw_counts_may_rule_out_every_class():
+    counts = [{"records": 6, "matches": [3, 0, 1]}, {"records": 4, "matches": [0, 3, 3]}]
+    assert str(answers(fixed(["posterior 1"], **CELLS | {"likelihoods": counts}))) == "[21/85]"
+
+
+def counted(records, match):
+    return {"likelihoods": [{"records": records, "matches": [match, 1, 1]}, CELLS["likelihoods"][1]]}
+
+
+@pytest.mark.parametrize(
+    ("step", "model", "named"),
+    [
+        ("decision", FARMS, "For minimax"),
+        ("minimax_risk", FARMS | {"priors": [0.5, 0.5]}, 'priors = "unknown"'),
+        ("threshold", FARMS | {"x": "one"}, "For minimax"),
+        ("threshold", {"priors": "unknown", "likelihoods": [0.2, 0.4]}, "two tables"),
+        # No coin is needed, so a range of thresholds is right.
+        ("threshold", FARMS | {"likelihoods": [[0.9, 0.06, 0.04], [0.3, 0.3, 0.4]]}, "No usable"),
+        ("threshold", CELLS, "With counts"),
+        ("decision", CELLS | {"priors": [0.5, 0.5]}, "no priors"),
+        ("decision", CELLS | {"categories": [3, 2]}, "list of 3"),
+        ("decision", CELLS | {"categories": [3, 2, 1]}, "at least 2"),
+        ("decision", CELLS | counted(6, 0.5), "whole number"),
+        (
+            "decision",
+            CELLS | counted("n", "k") | {"numbers": {"n": [4, 6], "k": [1, 5]}, "text": "{n} {k}"},
+            "5 matches in 4",
+        ),
+    ],
+)
+def test_faults_of_minimax_and_counts_are_named(step, model, named):
+    with pytest.raises(ValueError, match=named):
+        fixed([step], **model)
