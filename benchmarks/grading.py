@@ -1,4 +1,4 @@
-"""`bayeslib grade` beside `nbgrader autograde`, each timed as a whole command on the default handout.
+"""`bayeslib grade` beside `nbgrader autograde`, each timed as a whole command.
 
 nbgrader is taken from the path, or else installed by uv into a throwaway environment. Memory needs Unix.
 """
@@ -25,6 +25,7 @@ ROOT = Path(__file__).parent.parent
 BAYESLIB = [sys.executable, "-m", "bayeslib"]
 CLASS, LARGE_CLASS, FOR_NBGRADER = 200, 2000, 4
 ROUNDS = 3
+HARDEST = ("two-normals", "neyman-pearson", "minimax", "gaussian-plane", "naive-bayes")
 
 
 def submission(blank: str, handout: Handout, student: str) -> dict[str, Any]:
@@ -92,31 +93,42 @@ def for_nbgrader(source: Path, target: Path) -> None:
     target.write_text(json.dumps(notebook))
 
 
+def hand_in(handout_path: Path, paths: list[Path]) -> None:
+    """Write one student's submission to each path."""
+    handout, blank = read_handout(handout_path), handout_path.read_text(encoding="utf-8")
+    for number, path in enumerate(paths):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(submission(blank, handout, f"S{number}"), indent=1))
+
+
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         timed([*BAYESLIB, "assign", "hw1.ipynb"], folder)
-        handout, blank = (
-            read_handout(folder / "hw1.ipynb"),
-            (folder / "hw1.ipynb").read_text(encoding="utf-8"),
-        )
-        for number in range(LARGE_CLASS):
-            path = folder / "all" / ("class" if number < CLASS else "rest") / f"{number}.ipynb"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(submission(blank, handout, f"S{number}"), indent=1))
-            if number < FOR_NBGRADER:
-                for_nbgrader(path, folder / "submitted" / f"s{number}" / "hw1" / "hw1.ipynb")
+        timed([*BAYESLIB, "assign", "hard.ipynb", "--topics", *HARDEST], folder)
+        paths = [
+            folder / "all" / ("class" if n < CLASS else "rest") / f"{n}.ipynb" for n in range(LARGE_CLASS)
+        ]
+        hand_in(folder / "hw1.ipynb", paths)
+        hand_in(folder / "hard.ipynb", [folder / "hard" / f"{n}.ipynb" for n in range(CLASS)])
+        for number, path in enumerate(paths[:FOR_NBGRADER]):
+            for_nbgrader(path, folder / "submitted" / f"s{number}" / "hw1" / "hw1.ipynb")
         for_nbgrader(folder / "hw1.ipynb", folder / "source" / "hw1" / "hw1.ipynb")
         environment = os.environ | {"PATH": nbgrader_path(folder)}
         timed(["nbgrader", "generate_assignment", "hw1"], folder, env=environment)
 
-        ours, peer = [], []
+        ours, hard, peer = [], [], []
         for turn in range(ROUNDS):
             ours.append(timed([*BAYESLIB, "grade", "hw1.ipynb", "all/class", "--out", f"out{turn}"], folder))
+            hard.append(timed([*BAYESLIB, "grade", "hard.ipynb", "hard", "--out", f"hard{turn}"], folder)[0])
             peer.append(timed(["nbgrader", "autograde", "hw1", "--force"], folder, env=environment)[0])
         seconds, busy, memory = map(median, zip(*ours, strict=True))
-        what = f"A notebook in a class of {CLASS}, with feedback"
-        yield Row(what, seconds / CLASS, median(peer) / FOR_NBGRADER, "nbgrader autograde", speedup=50)
+        theirs = median(peer) / FOR_NBGRADER  # Of the default handout, which it runs the quicker.
+        for what, total in (
+            (f"A notebook in a class of {CLASS}, with feedback", seconds),
+            ("The same, on the five topics that cost most", median(hard)),
+        ):
+            yield Row(what, total / CLASS, theirs, "nbgrader autograde", speedup=50)
         yield Row(f"{CLASS} submissions", seconds)
         large = timed([*BAYESLIB, "grade", "hw1.ipynb", "all", "--out", "large"], folder)
         yield Row(f"{LARGE_CLASS:,} submissions", large[0])
