@@ -10,6 +10,7 @@ import sympy as sp
 
 from bayeslib.language import _
 from bayeslib.study.arithmetic import evaluate
+from bayeslib.study.latex import with_backslashes
 
 MOST_CHARACTERS = 500
 DEEPEST_LIST = 4
@@ -53,7 +54,7 @@ def _written(answer: object, depth: int) -> str:
     if answer is None or answer is ...:
         return ""
     if isinstance(answer, str):
-        return answer.strip()
+        return with_backslashes(answer).strip()
     if isinstance(answer, sp.Equality):
         return f"{answer.lhs} = {answer.rhs}"
     if isinstance(answer, sp.Expr) and not answer.is_Matrix:

@@ -34,15 +34,17 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
 SIGNS = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "∕": "/", ":": "/", "。": "."}
     | {"√": " sqrt ", "π": " pi ", "∞": " oo ", "Φ": " phi "}
+    | {"⁄": "/", "[": "(", "]": ")", "{": "(", "}": ")", "【": "(", "】": ")"}
 )
 TOKEN = re.compile(
     r"""(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?
     | log(?:10|2)(?=\()
     | (?:ln|log|lg|sqrt)(?=[0-9])
     | [^\W\d]\w*
-    | \*\* | \S""",
+    | \\frac | \*\* | \S""",
     re.VERBOSE,
 )
+MIXED_NUMBER = re.compile(r" *([-+]?) *([0-9]+)[ 又]+([0-9]+) */ *([0-9]+) *(%?) *")
 
 
 def evaluate(text: str, symbols: Mapping[str, float] | None = None) -> float:
@@ -68,10 +70,14 @@ def symbols_in(text: str) -> list[str]:
 
 
 def _tokens(text: str) -> list[str]:
-    # Normalising alone would read x² as x2 and ½ as 1⁄2.
+    # Normalising alone would read x² as x2 and 1½ as 11⁄2.
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^(\g<0>)", text)
-    text = re.sub(r"(?<!\d)[¼-¾⅐-⅞]", lambda m: f"({unicodedata.numeric(m[0])!r})", text)
-    return TOKEN.findall(unicodedata.normalize("NFKC", text).translate(SIGNS))
+    text = re.sub(r"(\d *)?([¼-¾⅐-⅞])", lambda m: f"{m[1]} {m[2]}" if m[1] else f"({m[2]})", text)
+    text = unicodedata.normalize("NFKC", text).translate(SIGNS)
+    # Only on its own is a mixed number beyond doubt: 1/2 1/3 may be a list, and ln 2 1/3 a product.
+    if (mixed := MIXED_NUMBER.fullmatch(text)) and int(mixed[3]) < int(mixed[4]):
+        text = mixed.expand(r"\1(\2 + \3/\4)\5")
+    return TOKEN.findall(text)
 
 
 def _spelling(name: str) -> str:
@@ -134,7 +140,7 @@ class _Reader:
         while True:
             if self.take("/"):
                 value = _apply(operator.truediv, value, self.signed())
-            elif self.take("*") or self.tokens[-1] == "(" or self.tokens[-1].isidentifier():
+            elif self.take("*") or self.tokens[-1] in ("(", r"\frac") or self.tokens[-1].isidentifier():
                 value *= self.signed()
             else:
                 return value
@@ -162,6 +168,8 @@ class _Reader:
             value = self.sum()
             self.expect(")")
             return value
+        if self.take(r"\frac"):
+            return _apply(operator.truediv, self.atom(), self.atom())
         if re.match(r"\.?[0-9]", token):
             return float(self.tokens.pop())
         if _spelling(token) in self.values:

@@ -15,12 +15,11 @@ from bayeslib.study.answers import as_text, items_in
 from bayeslib.study.arithmetic import evaluate
 from bayeslib.study.tolerance import FLOAT_NOISE, TOLERANCE, Fit, Match, figures_in, fit_number, is_rounding
 
-EQUALS = re.compile("[=＝≈]")
+EQUALS = re.compile("[=＝≈≃≅≒]")
 EMPTY_LIST = ("none", "∅", "无", "没有")
 SAMPLE_POINTS = 12
-BRACKETS = str.maketrans("[]{}【】", "()()()")
-AROUND_A_NUMBER = re.compile(r"""^(?:about|约|[\s~～"'“‘$])+|[\s"'”’$.。…,，;；]+$""")
-WITH_ITS_DECIMAL = re.compile(r"(.+/.+?)(?: \(| ?（)([\d.]+[%％]?)[)）]")
+AROUND_A_NUMBER = re.compile(r"""^(?:about|约|[\s~～"'“‘])+|[\s"'”’.。…,，;；]+$""")
+WITH_ITS_DECIMAL = re.compile(r"(.*(?:/|\\frac).+?)(?: \(| ?（)([\d.]+[%％]?)[)）]")
 
 
 class Form(ABC):
@@ -49,6 +48,20 @@ def _unwrapped(text: str) -> str:
     return items[0] if text.startswith("[") and len(items := items_in(text)) == 1 else text
 
 
+def _right_side(text: str) -> str:
+    """What follows the last = or ≈, as in P = 5/9."""
+    return EQUALS.split(text)[-1].strip() or text
+
+
+def _items(text: str) -> list[str]:
+    """The items of a list, each without its left side: x = 1, x = 2 is the same as x = (1, 2)."""
+    items = items_in(text)
+    if len(items) == 1 and EQUALS.search(items[0]):
+        items = items_in(_right_side(items[0]))
+    is_empty = len(items) == 1 and items[0].casefold() in EMPTY_LIST
+    return [] if is_empty else [_right_side(item) for item in items]
+
+
 class Reading(NamedTuple):
     value: float
     is_decimal: bool
@@ -59,7 +72,7 @@ class Number(Form):
     tolerance: float = TOLERANCE
 
     def read(self, text: str) -> Reading:
-        text = AROUND_A_NUMBER.sub("", EQUALS.split(_unwrapped(text))[-1]).translate(BRACKETS)
+        text = AROUND_A_NUMBER.sub("", _right_side(_unwrapped(text)))
         # 5/9 (0.556) gives one number twice, and is no product.
         if (twice := WITH_ITS_DECIMAL.fullmatch(text)) and math.isclose(
             evaluate(twice[1]), evaluate(twice[2]), rel_tol=5 * TOLERANCE
@@ -94,9 +107,7 @@ class Numbers(Form):
     ordered: bool = True
 
     def read(self, text: str) -> list[Reading]:
-        if text.casefold() in EMPTY_LIST:
-            return []
-        items = items_in(text)
+        items = _items(text)
         if items != [text]:
             return [reading for item in items for reading in self.read(item)]
         signs = "-+" if "±" in text else "+"
@@ -141,8 +152,7 @@ class Names(Form):
     def read(self, text: str) -> frozenset[Hashable]:
         if found := self._named(text):
             return frozenset(found)
-        items = [] if text.casefold() in EMPTY_LIST else items_in(re.sub(r" and |和", ",", text))
-        named = [self._named(EQUALS.split(item)[-1]) for item in items]
+        named = [self._named(item) for item in _items(re.sub(r" and |和", ",", text))]
         if not all(named) or not (named or self.every):
             names = listing(name_of(label) for label in self.labels)
             raise ValueError(_("Choose from these, and put a name in quotes: {names}.").format(names=names))
@@ -180,7 +190,8 @@ class Choice(Form):
         return ascii_uppercase[: len(self.remarks)]
 
     def read(self, text: str) -> frozenset[str]:
-        chosen = frozenset(re.sub(r"\bAND\b|[和\W]", "", unicodedata.normalize("NFKC", text).upper()))
+        typed = unicodedata.normalize("NFKC", _right_side(text)).upper()
+        chosen = frozenset(re.sub(r"\bAND\b|[和\W]", "", typed))
         if not chosen or not chosen <= set(self.letters):
             message = _("Answer with letters in quotes, chosen from {letters}.")
             raise ValueError(message.format(letters=listing(self.letters)))
@@ -212,7 +223,7 @@ class Formula(Form):
 
     def read(self, text: str) -> list[float]:
         *left, right = EQUALS.split(_unwrapped(text))
-        if left and self.up_to == "factor":
+        if left and left[-1] and self.up_to == "factor":
             right = f"({left[-1]}) - ({right})"
         draw = random.Random(0).random
         points = [

@@ -10,10 +10,10 @@ import numpy as np
 from bayeslib.language import N_, _, listing
 from bayeslib.presentation.document import Document, Inline, Strong, sentence
 from bayeslib.study.answers import as_text
-from bayeslib.study.forms import Reading
+from bayeslib.study.latex import without_latex
 from bayeslib.study.mistakes import MISTAKES
 from bayeslib.study.questions import AnyQuestion, FixedQuestion, FunctionQuestion, Question
-from bayeslib.study.reworking import rounded_early
+from bayeslib.study.rounding import is_rounded_early, needs_table
 from bayeslib.study.tolerance import Fit, Match
 
 
@@ -47,7 +47,7 @@ class Verdict:
         return self.status in (Status.RIGHT, Status.ROUNDED)
 
     @property
-    def lessons(self) -> tuple[str, ...]:
+    def lessons(self) -> tuple[int, ...]:
         return tuple(sorted({MISTAKES[mistake].lesson for mistake in self.mistakes}))
 
     @property
@@ -93,7 +93,11 @@ def judge(question: AnyQuestion, answer: object) -> Verdict:
         return Verdict(
             Status.WRONG, mistakes, tuple(_(reason) for reason in reasons if reason not in MISTAKES)
         )
-    if fit.match is Match.NEAR or _is_rounded_early(question, given):
+    if fit.match is Match.NEAR and needs_table(question):
+        return Verdict(
+            Status.RIGHT, remarks=(_("The exact value differs a little, as tables of Φ are rounded."),)
+        )
+    if fit.match is Match.NEAR or is_rounded_early(question, given):
         return Verdict(Status.ROUNDED)
     advice = form.advice(given, target) or _(
         "It matches no known mistake, so check your arithmetic step by step."
@@ -104,7 +108,7 @@ def judge(question: AnyQuestion, answer: object) -> Verdict:
 def read_answer(question: Question | FixedQuestion, answer: object) -> Any:
     """What the answer says, or the Verdict that it is blank or unreadable."""
     try:
-        text = as_text(answer)
+        text = without_latex(as_text(answer))
         return question.form.read(text) if text else Verdict(Status.BLANK)
     except ValueError as error:
         return Verdict(Status.UNREADABLE, remarks=(str(error),))
@@ -116,14 +120,6 @@ def _reasons(question: Question | FixedQuestion, given: Any, right: Fit) -> list
     fits = [(reason, fit) for reason, fit in fits if fit.match < Match.MISS and fit.beats(right)]
     best = min((fit.match for _reason, fit in fits), default=None)
     return list(dict.fromkeys(reason for reason, fit in fits if fit.match is best))
-
-
-def _is_rounded_early(question: Question | FixedQuestion, given: Any) -> bool:
-    """A step that passes when rounded to two figures must not cost the next step its point."""
-    if not (isinstance(question, Question) and question.tolerance and isinstance(given, Reading)):
-        return False
-    values = (value for figures in (2, 3) for value in rounded_early(question, figures) if float(value))
-    return given.is_decimal and any(question.form.fit(given, value).match is Match.SAME for value in values)
 
 
 def _try_function(question: FunctionQuestion, function: object) -> Verdict:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths.decision import bayes_formula
+from bayeslib.maths.decision import bayes_formula, conditional_risks
 from bayeslib.maths.distributions.normal import Normal, as_normal
 from bayeslib.maths.numbers import exact
 from bayeslib.maths.problem import Problem
@@ -29,31 +29,20 @@ def _ratio(values: Any, problem: Problem) -> sp.Expr:
     return values[first] / values[second]
 
 
-def _break_even(problem: Problem, cls: Hashable, action: Hashable, rival: Hashable) -> sp.Expr:
-    """The posterior of a class at which two actions have the same risk."""
-    extra = {name: problem.loss[action][name] - problem.loss[rival][name] for name in problem.classes}
-    gain = -extra.pop(cls)
-    cost, *other_costs = set(extra.values())
-    if other_costs or cost + gain == 0:
-        raise ValueError(_("With these losses no single threshold on the posterior settles the choice."))
-    return cost / (cost + gain)
-
-
-def _posterior_threshold(q: Question) -> sp.Expr:
-    verdicts = [action for action in q.problem.actions if action in q.problem.classes]
-    actions = verdicts if len(q.problem.actions) > 2 else q.problem.actions
-    if len(actions) != 2:
-        raise ValueError(_("A threshold on the posterior needs exactly two actions to choose between."))
-    return _break_even(q.problem, q.of, *actions)
-
-
 def _reject_threshold(q: Question) -> sp.Expr:
+    """The posterior of a class at which its verdict has the same risk as rejecting."""
+    loss = q.problem.loss
     others = [action for action in q.problem.actions if action not in q.problem.classes]
     if len(others) != 1 or q.of not in q.problem.actions:
         raise ValueError(
             _("A reject threshold needs a verdict for the class, and one action that is no verdict.")
         )
-    return _break_even(q.problem, q.of, q.of, others[0])
+    extra = {cls: loss[q.of][cls] - loss[others[0]][cls] for cls in q.problem.classes}
+    gain = -extra.pop(q.of)
+    cost, *other_costs = set(extra.values())
+    if other_costs or cost + gain == 0:
+        raise ValueError(_("With these losses no single threshold on the posterior settles the choice."))
+    return cost / (cost + gain)
 
 
 def _boundary(q: Question) -> sp.Expr:
@@ -67,6 +56,18 @@ def _action_rate(q: Question) -> sp.Expr:
     classes = q.problem.classes
     chances = [q.rule.confusion[q.action][cls] for cls in classes]
     return bayes_formula([q.rule.priors[cls] for cls in classes], chances)[1]
+
+
+def with_posteriors(q: Question, weights: Mapping[Any, sp.Expr]) -> Any:
+    """The answer when other numbers are used in place of the posteriors."""
+    classes, actions = q.problem.classes, q.problem.actions
+    if q.ask == "posterior":
+        return weights[q.of]
+    if q.ask == "conditional_error":
+        return sum(weights.values()) - max(weights.values(), key=float)
+    rows = [[q.problem.loss[action][cls] for cls in classes] for action in actions]
+    risks = dict(zip(actions, conditional_risks(rows, [weights[cls] for cls in classes]), strict=True))
+    return risks[q.action] if q.ask == "risk" else min(risks.values(), key=float)
 
 
 def normal_of(q: Question) -> Normal:
@@ -98,9 +99,7 @@ QUANTITIES = {
     "least_risk": Quantity(lambda q: q.decision.risks[q.decision.action]),
     "decision": Quantity(lambda q: tuple(q.decision.best_actions)),
     "conditional_error": Quantity(lambda q: 1 - max(q.decision.posteriors.values(), key=float)),
-    "posterior_threshold": Quantity(_posterior_threshold, ("of",)),
     "reject_threshold": Quantity(_reject_threshold, ("of",)),
-    "discriminant": Quantity(lambda q: sp.log(q.asking("joint")), ("of", "x")),
     "mahalanobis": Quantity(lambda q: distance_from(normal_of(q), q), ("of", "x")),
     "mahalanobis_squared": Quantity(lambda q: distance_from(normal_of(q), q), ("of", "x")),
     "boundary": Quantity(_boundary),
@@ -113,3 +112,15 @@ QUANTITIES = {
     "rule_threshold": Quantity(lambda q: q.rule.threshold),
     "rule_prior": Quantity(lambda q: q.rule.priors[q.of], ("of",)),
 }
+
+# Groups of quantities that go wrong in the same ways.
+RISKS = ("risk", "least_risk")
+POSTERIORS = ("posterior", "posterior_odds", "conditional_error", *RISKS, "decision")
+AT_X = ("joint", "evidence", *POSTERIORS)
+RATIOS = ("likelihood_ratio", "h")
+THRESHOLDS = ("threshold", "h_threshold")
+DISTANCES = ("mahalanobis", "mahalanobis_squared")
+CUTS = ("boundary", "boundaries", "region")
+RATES = ("confusion", "action_rate", "error_rate", "overall_risk")
+OF_A_RULE = (*CUTS, *RATES, "rule_threshold", "rule_prior")
+WITH_LOSSES = (*RISKS, "decision", *THRESHOLDS, "reject_threshold", *OF_A_RULE)

@@ -5,16 +5,30 @@ Each working yields what its mistake could give, and nothing where the problem l
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from decimal import ROUND_HALF_UP, Context
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from bayeslib.maths.decision import conditional_risks
 from bayeslib.maths.distributions.normal import Normal
-from bayeslib.study.quantities import distance_from, normal_of
+from bayeslib.maths.problem import Problem
+from bayeslib.study import misreadings
+from bayeslib.study.quantities import (
+    AT_X,
+    CUTS,
+    DISTANCES,
+    OF_A_RULE,
+    POSTERIORS,
+    RATES,
+    RATIOS,
+    RISKS,
+    THRESHOLDS,
+    WITH_LOSSES,
+    distance_from,
+    normal_of,
+    with_posteriors,
+)
 
 if TYPE_CHECKING:
     from bayeslib.study.questions import Question
@@ -22,17 +36,6 @@ if TYPE_CHECKING:
 Results = Iterator[Any]
 Working = Callable[["Question"], Results]
 WORKINGS: list[tuple[str, tuple[str, ...], Working]] = []
-
-RISKS = ("risk", "least_risk")
-POSTERIORS = ("posterior", "posterior_odds", "conditional_error", *RISKS, "decision")
-AT_X = ("joint", "evidence", "discriminant", *POSTERIORS)
-RATIOS = ("likelihood_ratio", "h")
-THRESHOLDS = ("threshold", "h_threshold")
-CUTS = ("boundary", "boundaries", "region")
-RULE = (*CUTS, "confusion", "action_rate", "error_rate", "overall_risk")
-CRITERIA = ("rule_threshold", "rule_prior")
-DISTANCES = ("mahalanobis", "mahalanobis_squared")
-WITH_LOSSES = (*RISKS, "decision", *THRESHOLDS, "posterior_threshold", "reject_threshold", *RULE, *CRITERIA)
 
 
 def rework(question: Question) -> Iterator[tuple[str, Any]]:
@@ -44,21 +47,6 @@ def rework(question: Question) -> Iterator[tuple[str, Any]]:
                 yield from (
                     (mistake, result) for result in working(question) if _is_definite(question, result)
                 )
-
-
-def rounded_early(q: Question, figures: int) -> Results:
-    """The right working, carried on from the values of the step before as they are rounded on paper."""
-
-    def rounded(value: Any) -> sp.Expr:
-        return sp.Float(str(Context(figures, ROUND_HALF_UP).create_decimal(str(sp.N(value)))))
-
-    if q.ask == "posterior":
-        joint, evidence = q.decision.joint[q.of], rounded(q.decision.evidence)
-        yield from (value for value in (joint / evidence, rounded(joint) / evidence) if float(value) < 1)
-    elif q.ask in RISKS:
-        yield _with_posteriors(q, {cls: rounded(value) for cls, value in q.decision.posteriors.items()})
-    elif q.ask in ("h", "h_threshold"):
-        yield -sp.log(rounded(sp.exp(-q.answer)))
 
 
 def _is_definite(question: Question, result: Any) -> bool:
@@ -77,33 +65,9 @@ def on(*asks: str) -> Callable[[Working], Working]:
     return register
 
 
-def _changed(q: Question, **changes: Mapping[Any, Any]) -> Results:
-    """The answer to the problem as misread, unless that is the same problem."""
-    if any(new != getattr(q.problem, name) for name, new in changes.items()):
-        if q.ask in (*RULE, *CRITERIA):
-            # A wrong answer needs no closed form, and normal classes are quicker in floats.
-            likelihoods = changes.get("likelihoods", q.problem.likelihoods)
-            changes["likelihoods"] = {
-                cls: Normal.from_floats(*each.floats) if isinstance(each, Normal) else each
-                for cls, each in likelihoods.items()
-            }
-        yield q.but(problem=q.problem.replace(**changes)).answer
-
-
-def _with_posteriors(q: Question, weights: Mapping[Any, sp.Expr]) -> Any:
-    """The answer when other numbers are used in place of the posteriors."""
-    classes, actions = q.problem.classes, q.problem.actions
-    if q.ask == "posterior":
-        return weights[q.of]
-    if q.ask == "conditional_error":
-        return sum(weights.values()) - max(weights.values(), key=float)
-    rows = [[q.problem.loss[action][cls] for cls in classes] for action in actions]
-    risks = dict(zip(actions, conditional_risks(rows, [weights[cls] for cls in classes]), strict=True))
-    return risks[q.action] if q.ask == "risk" else min(risks.values(), key=float)
-
-
-def _all_verdicts(q: Question) -> bool:
-    return set(q.problem.actions) == set(q.problem.classes)
+def _answer_to(q: Question, misread: Problem | None) -> Results:
+    if misread is not None:
+        yield q.but(problem=misread).answer
 
 
 def _has_priors(q: Question) -> bool:
@@ -115,30 +79,28 @@ def _losses_by_class(q: Question) -> dict[Any, sp.Expr]:
     return dict(q.rule.class_risks if q.ask == "overall_risk" else q.rule.class_errors)
 
 
-@on(*AT_X, *THRESHOLDS, *RULE)
+@on(*AT_X, *THRESHOLDS, *CUTS, *RATES)
 def prior_ignored(q: Question) -> Results:
-    classes = q.problem.classes
     if q.criterion == "bayes":
-        yield from _changed(q, priors=dict.fromkeys(classes, sp.Rational(1, len(classes))))
+        yield from _answer_to(q, misreadings.equal_priors(q.problem))
     if q.ask == "evidence":
         yield sum(q.decision.likelihoods.values())
-    if q.ask in ("joint", "discriminant"):
-        yield q.asking("likelihood") if q.ask == "joint" else sp.log(q.asking("likelihood"))
+    if q.ask == "joint":
+        yield q.asking("likelihood")
 
 
-@on(*AT_X, *THRESHOLDS, *RULE)
+@on(*AT_X, *THRESHOLDS, *CUTS, *RATES)
 def priors_swapped(q: Question) -> Results:
-    classes = q.problem.classes
     # Under 0-1 loss this is the same as inverting the threshold: one mistake, not two.
     inverts = q.ask in (*THRESHOLDS, *CUTS) and q.problem.has_zero_one_loss
-    if len(classes) == 2 and q.criterion == "bayes" and not inverts:
-        yield from _changed(q, priors={a: q.problem.priors[b] for a, b in (classes, classes[::-1])})
+    if q.criterion == "bayes" and not inverts:
+        yield from _answer_to(q, misreadings.swapped_priors(q.problem))
 
 
 @on("posterior", "conditional_error", *RISKS)
 def evidence_not_divided(q: Question) -> Results:
     if q.decision.evidence != 1:
-        yield _with_posteriors(q, q.decision.joint)
+        yield with_posteriors(q, q.decision.joint)
 
 
 @on("posterior", *RISKS, "likelihood", "confusion")
@@ -149,7 +111,7 @@ def conditional_reversed(q: Question) -> Results:
         if _has_priors(q):
             yield q.answer * q.rule.priors[q.of] / q.asking("action_rate")
     elif len(set(q.decision.likelihoods.values())) > 1:
-        yield _with_posteriors(q, q.decision.likelihoods)
+        yield with_posteriors(q, q.decision.likelihoods)
 
 
 @on(*POSTERIORS)
@@ -174,12 +136,12 @@ def term_missing(q: Question) -> Results:
     yield from (q.answer - term for term in terms if term != 0)
 
 
-@on("prior", "likelihood", "joint", "posterior", "discriminant", *DISTANCES, "confusion", "rule_prior")
+@on("prior", "likelihood", "joint", "posterior", *DISTANCES, "confusion", "rule_prior")
 def other_class(q: Question) -> Results:
     for cls in q.problem.classes:
         if cls != q.of:
             yield q.but(of=cls).answer
-    if q.ask == "confusion" and _all_verdicts(q) and q.action != q.of:
+    if q.ask == "confusion" and set(q.problem.actions) == set(q.problem.classes) and q.action != q.of:
         yield q.rule.confusion[q.of][q.action]
 
 
@@ -205,10 +167,8 @@ def ratio_with_priors(q: Question) -> Results:
 def threshold_inverted(q: Question) -> Results:
     if q.ask not in CUTS and _has_priors(q):
         yield -q.answer if q.ask == "h_threshold" else 1 / q.answer
-    elif q.criterion == "bayes" and _all_verdicts(q) and (threshold := q.asking("threshold")) != 1:
-        first, second = q.problem.classes
-        priors = {first: threshold / (1 + threshold), second: 1 / (1 + threshold)}
-        yield from _changed(q, priors=priors, loss=_zero_one(q))
+    elif q.criterion == "bayes":
+        yield from _answer_to(q.but(earlier=()), misreadings.inverted_threshold(q.updated))
 
 
 @on("h", "h_threshold")
@@ -248,27 +208,16 @@ def boundary_missed(q: Question) -> Results:
         yield from (q.answer[:i] + q.answer[i + 1 :] for i in range(len(q.answer)))
 
 
-@on("likelihood", *AT_X, *RATIOS, *DISTANCES, *RULE, *CRITERIA)
+@on("likelihood", *AT_X, *RATIOS, *DISTANCES, *OF_A_RULE)
 def variance_for_sd(q: Question) -> Results:
-    normals = {
-        cls: n for cls, n in q.problem.likelihoods.items() if isinstance(n, Normal) and n.dimension == 1
-    }
-    if any(normal.cov[0, 0] != 1 for normal in normals.values()):
-        for power in (2, sp.S.Half):
-            misread = {cls: Normal(n.mean[0], var=n.cov[0, 0] ** power) for cls, n in normals.items()}
-            yield from _changed(q, likelihoods={**q.problem.likelihoods, **misread})
+    for power in (2, 1 / 2):
+        yield from _answer_to(q, misreadings.variances_to_power(q.problem, power))
 
 
 @on(*WITH_LOSSES)
 def loss_transposed(q: Question) -> Results:
-    problem = q.problem
-    verdicts = [action for action in problem.actions if action in problem.classes]
-    # A reject row stays as it is. Actions that are no verdicts pair off with the classes in order.
-    rows = problem.classes if len(verdicts) == len(problem.classes) else problem.actions
-    if len(rows) == len(problem.classes) and q.criterion != "neyman_pearson":
-        pairs = list(zip(rows, problem.classes, strict=True))
-        turned = {row: {cls: problem.loss[other][column] for other, cls in pairs} for row, column in pairs}
-        yield from _changed(q, loss={**problem.loss, **turned})
+    if q.criterion != "neyman_pearson":
+        yield from _answer_to(q, misreadings.transposed_loss(q.problem))
 
 
 @on("decision", "least_risk")
@@ -281,47 +230,52 @@ def largest_risk(q: Question) -> Results:
     )
 
 
-def _zero_one(q: Question) -> dict[Any, Any]:
-    return {a: {cls: int(a != cls) for cls in q.problem.classes} for a in q.problem.classes}
+@on("least_risk")
+def smaller_risk_missed(q: Question) -> Results:
+    named_otherwise = {q.answer, *largest_risk(q), *reject_ignored(q)}
+    yield from (risk for risk in q.decision.risks.values() if risk not in named_otherwise)
 
 
 @on(*WITH_LOSSES)
 def losses_ignored(q: Question) -> Results:
-    if set(q.problem.classes) <= set(q.problem.actions) and q.criterion != "neyman_pearson":
-        keeps_reject = q.ask != "decision"
-        if any(q.problem.loss[action] != row for action, row in _zero_one(q).items()):
-            yield from _changed(q, loss={**(q.problem.loss if keeps_reject else {}), **_zero_one(q)})
+    if q.criterion != "neyman_pearson":
+        yield from _answer_to(q, misreadings.unit_losses(q.problem, keeps_reject=q.ask != "decision"))
 
 
 @on(*WITH_LOSSES)
 def correct_losses_ignored(q: Question) -> Results:
-    loss = {
-        a: {cls: 0 if a == cls else value for cls, value in row.items()} for a, row in q.problem.loss.items()
-    }
-    yield from _changed(q, loss=loss)
+    yield from _answer_to(q, misreadings.free_correct_verdicts(q.problem))
+
+
+@on("error_rate", "overall_risk")
+def error_for_risk(q: Question) -> Results:
+    if not q.problem.has_zero_one_loss:
+        yield q.asking("error_rate" if q.ask == "overall_risk" else "overall_risk")
 
 
 @on("decision", "least_risk", "error_rate", "overall_risk")
 def reject_ignored(q: Question) -> Results:
-    if verdicts := {action: row for action, row in q.problem.loss.items() if action in q.problem.classes}:
-        yield from _changed(q, loss=verdicts)
+    yield from _answer_to(q, misreadings.verdicts_only(q.problem))
 
 
-@on("posterior_threshold", "reject_threshold")
+@on("reject_threshold")
 def threshold_complement(q: Question) -> Results:
     yield 1 - q.answer
 
 
-@on(*RULE, "rule_threshold")
+@on(*CUTS, *RATES, "rule_threshold")
 def null_swapped(q: Question) -> Results:
     if q.criterion == "neyman_pearson":
         yield from (q.but(null=cls).answer for cls in q.problem.classes if cls != q.null)
 
 
-@on(*RULE, "rule_threshold")
+@on(*CUTS, *RATES, "rule_threshold")
 def wrong_tail(q: Question) -> Results:
-    if q.criterion == "neyman_pearson":
-        yield q.but(alpha=1 - q.alpha).answer
+    if q.criterion == "neyman_pearson" and 2 * q.alpha != 1:
+        # An area α in the opposite tail has the same cut as an area 1 − α, with the two sides exchanged.
+        yield (with_large_area := q.but(alpha=1 - q.alpha).answer)
+        if q.ask == "confusion" and q.of != q.null:
+            yield 1 - with_large_area
 
 
 @on(*DISTANCES)

@@ -41,8 +41,27 @@ def test_progress_follows_the_latest_answers():
     bl.check("03.1b", 0.75)
     bl.check("06.1a", 2.3)
     shown = bl.progress(3).text()
-    assert "Right so far: 1 of" in shown and "again: 02." in shown
+    assert "Right so far: 1 of" in shown and "again: 2." in shown
     assert any(line.split() == ["✗", "not", "right", "03.1b"] for line in shown.splitlines())
+
+
+@pytest.mark.parametrize(
+    "id, answer, mistake",
+    [
+        ("06.2d", 0.105, "error_for_risk"),
+        ("06.4a", 5.8, "smaller_risk_missed"),
+        ("09.4b", 9.21, "wrong_tail"),
+    ],
+)
+def test_the_slip_that_an_exercise_invites_is_named(id, answer, mistake):
+    assert bl.check(id, answer).mistakes == (mistake,)
+
+
+@pytest.mark.parametrize(
+    "id, answer", [("05.2b", 0.3264), ("05.4b", 0.2567), ("08.4b", 0.0455), ("10.3c", 0.1112)]
+)
+def test_an_answer_from_the_table_in_the_exercise_is_simply_right(id, answer):
+    assert bl.check(id, answer).status == "right"
 
 
 def test_under_nbgrader_only_a_passing_answer_does_not_raise(monkeypatch):

@@ -1,7 +1,9 @@
 """Each quantity and each wrong working, against values worked by hand."""
 
+import numpy as np
 import pytest
 
+from bayeslib import Normal, Problem
 from bayeslib.study.judging import judge
 from bayeslib.study.mistakes import MISTAKES
 from bayeslib.study.problem_data import read_problem
@@ -14,7 +16,9 @@ DATA = {
     "costly": CELL | {"loss": [[0, 6], [1, 0]]},
     "fees": CELL | {"loss": [[1, 6], [3, 2]]},
     "reject": CELL | {"loss": [[0, 6], [1, 0], [0.5, 0.5]]},
+    "three": CELL | {"loss": {"a": {1: 0, 2: 6}, "b": {1: 1, 2: 0}, "c": {1: 2, 2: 2}}},
     "quake": {"priors": [0.2, 0.8], "likelihoods": TABLES},
+    "dear": {"priors": [0.2, 0.8], "likelihoods": TABLES, "loss": [[0, 1], [3, 0]]},
     "normals": {"priors": [0.9, 0.1], "likelihoods": [{"normal": {"mean": m, "var": 4}} for m in (0, 4)]},
     "nested": {"priors": [0.5, 0.5], "likelihoods": [{"normal": {"mean": 0, "sd": sd}} for sd in (1, 2)]},
     "plane": {
@@ -52,14 +56,16 @@ CASES = [
     ),
     ("costly", {"ask": "least_risk"}, "9/11", {"largest_risk": "1.092"}),
     ("costly", {"ask": "threshold"}, "2/3", {"threshold_inverted": "1.5", "loss_transposed": "1/54"}),
-    ("costly", {"ask": "posterior_threshold", "of": 2}, "1/7", {"threshold_complement": "6/7"}),
     ("fees", {"ask": "threshold"}, "2/9", {"losses_ignored": "1/9"}),
     ("fees", {"ask": "risk", "action": 1}, "21/11", {"correct_losses_ignored": "12/11"}),
     ("reject", {"ask": "decision"}, "3", {"reject_ignored": "2", "largest_risk": "1"}),
     ("reject", {"ask": "reject_threshold", "of": 1}, "11/12", {"losses_ignored": "1/2"}),
+    ("reject", {"ask": "reject_threshold", "of": 1}, "11/12", {"threshold_complement": "1/12"}),
+    ("three", {"ask": "least_risk"}, "9/11", {"smaller_risk_missed": "12/11", "largest_risk": "2"}),
+    ("dear", {"ask": "overall_risk"}, "0.38", {"error_for_risk": "0.18"}),
+    ("dear", {"ask": "error_rate"}, "0.18", {"error_for_risk": "0.38"}),
     ("quake", {"ask": "posterior", "of": 1, "x": "1", "earlier": [1]}, "25/29", {"earlier_ignored": "5/9"}),
     ("quake", {"ask": "prior", "of": 1, "earlier": [0]}, "5/41", {"other_class": "36/41"}),
-    ("quake", {"ask": "discriminant", "of": 1, "x": 1}, "ln 0.1", {"prior_ignored": "ln 0.5"}),
     ("quake", {"ask": "region", "action": 1}, "{1}", {"other_action": "0"}),
     ("quake", {"ask": "action_rate", "action": 1}, "0.18", {"complement": "0.82"}),
     ("quake", {"ask": "error_rate"}, "9/50", {"tails_unweighted": "0.6", "term_missing": "0.08"}),
@@ -166,3 +172,37 @@ def test_priors_alone_can_be_swapped_in_a_threshold_with_losses():
 def test_no_diagnosis_blames_priors_where_there_are_none(asked):
     mistakes = dict(read_question(asked | TEST, PROBLEMS["normals"]).wrong_answers)
     assert mistakes and not [each for each in mistakes if "prior" in MISTAKES[each].advice]
+
+
+def test_an_overlooked_reject_is_one_mistake_and_not_two():
+    assert diagnosis("reject", "9/11", ask="least_risk") == ("reject_ignored",)
+
+
+def test_the_wrong_tail_is_an_area_of_one_minus_alpha_or_alpha_on_the_other_side():
+    # Both put the cut at −1.645 σ from the null's mean, which is 3.645 σ below the other mean.
+    detection = {"ask": "confusion", "of": 2, "action": 2, **TEST}
+    assert "wrong_tail" in diagnosis("normals", 0.999866, **detection)
+    assert "wrong_tail" in diagnosis("normals", 0.000134, **detection)
+    # The level is right in the opposite tail too, and at α = 1/2 both tails have one cut.
+    level = read_question(detection | {"of": 1}, PROBLEMS["normals"])
+    halves = read_question({"ask": "boundary", **TEST, "alpha": 0.5}, PROBLEMS["normals"])
+    assert "wrong_tail" not in level.lucky_mistakes + halves.lucky_mistakes
+
+
+def test_a_threshold_is_inverted_after_the_earlier_observations():
+    # Seeing x = 0 multiplies the odds of 9 by e², so θ = 1/(9e²) and the boundary is at 4 + ln 9.
+    assert diagnosis("normals", "-ln 9", ask="boundary", earlier=[0]) == ("threshold_inverted",)
+
+
+def test_the_parts_of_an_exercise_share_their_solves(monkeypatch):
+    problem, solved, minimax = read_problem(DATA["dear"]), [], Problem.minimax
+    monkeypatch.setattr(Problem, "minimax", lambda self: solved.append(self) or minimax(self))
+    for asked in ({"ask": "overall_risk"}, {"ask": "rule_threshold"}, {"ask": "rule_prior", "of": 1}):
+        judge(read_question(asked | {"criterion": "minimax"}, problem), 123)
+    assert len(solved) == 3  # as given, with the losses transposed, and with the losses ignored
+
+
+@pytest.mark.parametrize("normal", [Normal(2, var=1), Normal.from_floats(np.array([2.0]), np.array([1.0]))])
+def test_a_variance_of_one_cannot_be_confused_with_its_root(normal):
+    question = read_question({"ask": "boundary"}, Problem([0.9, 0.1], [Normal(0, var=1), normal]))
+    assert "variance_for_sd" not in dict(question.wrong_answers)

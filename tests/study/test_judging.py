@@ -93,7 +93,8 @@ def test_a_mistake_that_lies_near_is_not_excused_as_rounding():
 
 def test_it_does_not_pretend_to_know_which_of_two_mistakes_was_made():
     verdict = judge(QUAKE, 0.5)
-    assert "One known mistake" in verdict.message and verdict.lessons == ("01",)
+    assert "One known mistake" in verdict.message and verdict.lessons == (1,)
+    assert verdict.message.endswith("(Lesson 1)")
     verdict = judge(Question(cell(6), "decision"), "healthy")
     assert {"losses_ignored", "largest_risk"} <= set(verdict.mistakes)
     assert "does not show which" in verdict.message
@@ -266,3 +267,14 @@ def test_rounding_that_passes_in_one_step_passes_in_the_next():
     assert judge(Question(bl.Problem([0.5, 0.5], [2, 3]), "h"), 0.4005).status == "rounded"  # −ln 0.67
     nearly_sure = Question(bl.Problem([0.5, 0.5], [0.248, 0.001]), "posterior", of=1)
     assert not judge(nearly_sure, 1.033).passed  # 0.124 / 0.12 is no probability
+
+
+def test_a_table_of_phi_is_not_blamed_on_the_student():
+    normals = bl.Problem([0.9, 0.1], [bl.Normal(0, sd=4), bl.Normal(8, sd=4)])
+    cut = Question(normals, "boundary", criterion="neyman_pearson", alpha=0.1, null=1)
+    tail = read_question({"value": "Phi(-1.2247)", "tolerance": 0.03})
+    # 4 × 1.282 for 5.126; 0.9 × 0.0179 + 0.1 × 0.5398 for 0.07006; 1 − Φ(1.22) for 0.1103
+    for question, answer in ((cut, 5.128), (Question(normals, "error_rate"), 0.07009), (tail, 0.1112)):
+        verdict = judge(question, answer)
+        assert verdict.status == "right" and "tables of Φ" in verdict.message
+    assert judge(Question(normals, "boundary"), 8.4).status == "rounded"  # 4 + 4 ln 3 needs no table

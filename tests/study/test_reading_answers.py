@@ -40,6 +40,12 @@ from bayeslib.study.questions import read_question
         ("1 - Φ(1)", 0.15865525),
         ("½", 0.5),
         ("1:4", 0.25),
+        ("1 1/4", 1.25),
+        ("-1 1/4", -1.25),
+        ("1½", 1.5),
+        ("1 ½", 1.5),
+        ("１又１／４", 1.25),
+        ("12 1/2%", 0.125),
     ],
 )
 def test_typed_arithmetic(text, value):
@@ -52,7 +58,7 @@ def test_spellings_of_a_symbol(name):
 
 
 @pytest.mark.parametrize(
-    "text", ["1 1/2", "1½", "0,5", "(1", "1 +", "five", "2.real", "[1]*3", "(" * 400, "-" * 400]
+    "text", ["1 3/2", "1/2 1/3", "2 × 1 ½", "0,5", "(1", "1 +", "five", "2.real", "(" * 400, "-" * 400]
 )
 def test_what_is_not_arithmetic_is_refused(text):
     with pytest.raises(ValueError):
@@ -62,6 +68,45 @@ def test_what_is_not_arithmetic_is_refused(text):
 @pytest.mark.parametrize("text", ["1/0", "ln(-1)", "9^9^9^9", "(-8)^0.5", "sqrt(1, 2)"])
 def test_arithmetic_with_no_value(text):
     assert math.isnan(evaluate(text))
+
+
+@pytest.mark.parametrize(
+    "data, spellings",
+    [
+        ({"value": "5/9"}, [r"\frac{5}{9}", r"$\frac59$", r"\(\dfrac 5 9\)", r"\boxed{\tfrac{5}{9}}"]),
+        ({"value": "5/9"}, ["\frac{5}{9}", "$\frac59$", "P \approx 0.556", "5 \times 9^{-1}"]),
+        (
+            {"value": "5/9"},
+            [r"\frac{1}{1 + \frac{4}{5}}", r"55.6\,\%", r"\frac59 (0.556)", "≈0.556", "P = 5/9"],
+        ),
+        ({"value": "12/11"}, ["1 1/11", r"1\frac{1}{11}", r"R = 1\,\frac1{11}", "1 1/11 (1.091)"]),
+        ({"value": "1 + ln(3)/2"}, [r"1 + \frac{\ln 3}{2}", r"1+\frac12\ln3", r"1 + \ln\sqrt{3}"]),
+        ({"value": "2*exp(-1/2)"}, [r"2\mathrm{e}^{-\frac{1}{2}}", "2\\exp\\left(-0.5\right)"]),
+        ({"value": "0.158655"}, [r"1 - \Phi(1)", r"\frac12 \operatorname{erfc}(\frac{\sqrt2}{2})"]),
+        ({"value": [1, 3], "ordered": False}, [r"$2 \pm \sqrt{1}$", r"x = \{1, 3\}", "(a, b) ≈ (1, 3)"]),
+        ({"value": [1.5, 0.5]}, ["1 1/2, 1/2", r"\left[\frac32, \frac12\right]"]),
+        ({"value": []}, [r"\emptyset", "R = {}", "R = none"]),
+        ({"formula": "2*a/(a + b)"}, [r"2\frac{a}{a+b}", r"P = \frac{2 \cdot a}{a + b}", "2a/[a + b]"]),
+        ({"formula": "lambda_12*x1^2"}, [r"\lambda_{12} x_{1}^{2}"]),
+        ({"formula": "x - 1", "up_to": "factor"}, ["= x - 1", r"x \approx 1"]),
+        ({"label": "ill", "labels": ["healthy", "ill"]}, [r"$\text{ill}$", "\text{ill}", "verdict = ill"]),
+        ({"label": [2, 3], "labels": [1, 2, 3], "every": True}, ["R = {2, 3}", r"$R_1 = \{2, 3\}$"]),
+        ({"options": [{"text": "a", "right": True}]}, ["answer = A", r"\text{A}"]),
+    ],
+)
+def test_latex_mixed_numbers_and_a_left_side_change_nothing(data, spellings):
+    question = read_question(data)
+    for typed in spellings:
+        assert judge(question, typed).status == judge(question, as_text(typed)).status == "right", typed
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [r"\sqrt[3]{8}", r"\frac{5}", r"\frac123", r"2\frac{1}{3} + 1", r"2\frac32", r"\input{x}", "$", "x ="],
+)
+def test_doubtful_notation_is_refused_and_never_guessed(typed):
+    for data in ({"value": 2}, {"value": []}):
+        assert judge(read_question(data), typed).status in ("unreadable", "blank")
 
 
 def test_text_is_never_run(tmp_path):
@@ -118,6 +163,7 @@ QUESTIONS = [
     )
 ]
 TEXTS = st.text(max_size=20) | st.text("0125.9/()[],-+^%=± eplnAB²", max_size=12)
+TEXTS |= st.lists(st.sampled_from([r"\frac", "\frac", r"\sqrt", *"{}$\\ 12½="]), max_size=8).map("".join)
 NUMBERS = st.floats() | st.integers() | st.fractions()
 
 

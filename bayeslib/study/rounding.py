@@ -1,0 +1,44 @@
+"""Why a right working may end a little off: a step was rounded, or Φ was read from a table."""
+
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Context
+from typing import Any
+
+import sympy as sp
+
+from bayeslib.maths.distributions.normal import as_normal
+from bayeslib.study.forms import Reading
+from bayeslib.study.quantities import CUTS, OF_A_RULE, RISKS, with_posteriors
+from bayeslib.study.questions import FixedQuestion, Question
+from bayeslib.study.tolerance import TOLERANCE, Match
+
+
+def needs_table(question: Question | FixedQuestion) -> bool:
+    """Whether the working on paper goes through Φ. For a fixed answer, a wide tolerance says so."""
+    if isinstance(question, FixedQuestion):
+        return getattr(question.form, "tolerance", 0) > TOLERANCE
+    is_algebra = question.ask not in OF_A_RULE or (question.ask in CUTS and question.criterion == "bayes")
+    return not is_algebra and any(map(as_normal, question.problem.likelihoods.values()))
+
+
+def is_rounded_early(question: Question | FixedQuestion, given: Any) -> bool:
+    """A step that passes when rounded to two figures must not cost the next step its point."""
+    if not (isinstance(question, Question) and question.tolerance and isinstance(given, Reading)):
+        return False
+    values = (value for figures in (2, 3) for value in _carried_on(question, figures) if float(value))
+    return given.is_decimal and any(question.form.fit(given, value).match is Match.SAME for value in values)
+
+
+def _carried_on(q: Question, figures: int) -> Iterator[sp.Expr]:
+    """The right working, from the values of the step before as they are rounded on paper."""
+
+    def rounded(value: Any) -> sp.Expr:
+        return sp.Float(str(Context(figures, ROUND_HALF_UP).create_decimal(str(sp.N(value)))))
+
+    if q.ask == "posterior":
+        joint, evidence = q.decision.joint[q.of], rounded(q.decision.evidence)
+        yield from (value for value in (joint / evidence, rounded(joint) / evidence) if float(value) < 1)
+    elif q.ask in RISKS:
+        yield with_posteriors(q, {cls: rounded(value) for cls, value in q.decision.posteriors.items()})
+    elif q.ask in ("h", "h_threshold"):
+        yield -sp.log(rounded(sp.exp(-q.answer)))
