@@ -1,37 +1,66 @@
-"""Checking a wrong answer, diagnosis included, on a problem not seen before."""
+"""Checking a wrong answer, diagnosis included, for every part of every exercise and practice topic."""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import count
-from typing import Any
+from multiprocessing import get_context
+from statistics import median
+from time import process_time
 
+from bayeslib.study.exercise_data import LESSONS, Part, exercises_of
+from bayeslib.study.forms import Choice, Names
 from bayeslib.study.judging import judge
-from bayeslib.study.questions import read_question
-from benchmarks.measure import Row, interleaved
+from bayeslib.study.questions import AnyQuestion, FunctionQuestion
+from bayeslib.study.tasks import Step, generate
+from bayeslib.study.topics import builtin_topics
+from benchmarks.measure import Row
 
 LIMIT = 0.05
-NORMALS = [{"normal": {"mean": 0, "sd": 2}}, {"normal": {"mean": 4, "sd": 2}}]
-TABLES = [{"table": {"1": 0.5, "0": 0.5}}, {"table": {"1": 0.1, "0": 0.9}}]
-CASES: dict[str, tuple[list[Any], dict[str, Any]]] = {
-    "a posterior": ([0.2, 0.4], {"ask": "posterior", "of": 2}),
-    "a conditional risk": ([0.2, 0.4], {"ask": "risk", "action": 1}),
-    "a posterior of normal classes": (NORMALS, {"ask": "posterior", "of": 2, "x": 1}),
-    "the overall risk of a table": (TABLES, {"ask": "overall_risk"}),
-    "the boundary of two normals": (NORMALS, {"ask": "boundary"}),
-    "the error rate of two normals": (NORMALS, {"ask": "error_rate"}),
-}
-_fresh = count(1)
+SEEDS = range(3)
 
 
-def _check(likelihoods: list[Any], question: dict[str, Any]) -> str:
-    # New priors each time, so that no cache helps.
-    share = next(_fresh)
-    priors = [f"{share + 50}/{3 * share + 151}", f"{2 * share + 101}/{3 * share + 151}"]
-    problem = {"priors": priors, "likelihoods": likelihoods, "loss": [[0, 3], [1, 0]]}
-    return judge(read_question({"problem": problem, **question}), "123.4").document().markdown()
+def _wrong_answer(question: AnyQuestion) -> object:
+    if isinstance(question, FunctionQuestion):
+        return lambda *arguments: 123.4
+    if isinstance(question.form, Choice):
+        return set(question.form.letters) - question.answer
+    if isinstance(question.form, Names):
+        return [label for label in question.form.labels if label not in question.answer][:1]
+    return 123.4
+
+
+def _seconds(part: Part | Step) -> float:
+    start = process_time()
+    judge(part.question, _wrong_answer(part.question)).document().markdown()
+    return process_time() - start
+
+
+def _exercise_parts() -> dict[str, Part | Step]:
+    return {part.id: part for lesson in LESSONS for each in exercises_of(lesson) for part in each.parts}
+
+
+def _practice_steps() -> dict[str, Part | Step]:
+    return {
+        f"{name}, step {step.letter}, seed {seed}": step
+        for name, topic in builtin_topics().items()
+        for seed in SEEDS
+        for step in generate(topic, seed).steps
+    }
+
+
+def _measure() -> list[Row]:
+    found = []
+    for kind, parts in (("exercise parts", _exercise_parts()), ("practice steps", _practice_steps())):
+        for attempt in ("First", "Second"):
+            seconds = {name: _seconds(part) for name, part in parts.items()}
+            what, worst = f"{attempt} wrong answer", max(seconds, key=seconds.__getitem__)
+            within = sum(each <= LIMIT for each in seconds.values())
+            found += [
+                Row(f"{what}: median of {len(parts)} {kind}", median(seconds.values()), limit=LIMIT),
+                Row(f"{what}: worst ({worst}); {within} are within {LIMIT * 1000:.0f} ms", seconds[worst]),
+            ]
+    return found
 
 
 def rows() -> Iterator[Row]:
-    for what, case in CASES.items():
-        (seconds,) = interleaved(partial(_check, *case))
-        yield Row(f"Check and diagnose {what}", seconds, limit=LIMIT)
+    """In CPU time. A first answer pays for solving the problem, so it needs a process with nothing cached."""
+    with get_context("spawn").Pool(1) as pool:
+        yield from pool.apply(_measure)
