@@ -1,8 +1,10 @@
 """The working of one decision, laid out as it earns full marks in an exam."""
 
-from collections.abc import Mapping, Sequence
-from itertools import starmap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
 
+import mpmath
 import sympy as sp
 
 from bayeslib.language import _
@@ -13,6 +15,7 @@ from bayeslib.presentation.document import Document, Heading, Inline, Strong, Ta
 from bayeslib.presentation.notation import (
     SHORT_FORM,
     Math,
+    as_measured,
     compact,
     decimal,
     equals,
@@ -37,6 +40,8 @@ from bayeslib.presentation.problem_working import (
 )
 
 MOST_TERMS = 6
+Column = Mapping[Label, sp.Expr]
+T = TypeVar("T")
 
 
 def _brief(value: sp.Expr) -> Math:
@@ -44,25 +49,29 @@ def _brief(value: sp.Expr) -> Math:
     return factor(value if value.free_symbols or value.is_Rational else decimal(value))
 
 
-def sum_of_products(left: Sequence[sp.Expr], right: Sequence[sp.Expr]) -> Math:
-    pairs = list(zip(left, right, strict=True))
-    is_long = len(pairs) > MOST_TERMS
-    terms = [
-        formula("{} × {}", _brief(a), _brief(b)) for a, b in (pairs[:3] + pairs[-1:] if is_long else pairs)
-    ]
-    return joined(" + ", [*terms[:3], formula("…"), terms[-1]] if is_long else terms)
+def _abridged(separator: str, terms: Sequence[T], show: Callable[[T], Math]) -> Math:
+    """Every term of a sum or a product, or the first three and the last if there are many."""
+    if len(terms) <= MOST_TERMS:
+        return joined(separator, list(map(show, terms)))
+    return joined(separator, [*map(show, terms[:3]), formula("…"), show(terms[-1])])
 
 
-def _largest(values: Mapping[Label, sp.Expr]) -> list[Label]:
-    """All the keys, or those of the largest values if there are too many to show."""
-    if len(values) <= MOST_SHOWN or any(value.free_symbols for value in values.values()):
-        return list(values)[:MOST_SHOWN]
-    return sorted(values, key=lambda key: -values[key].evalf())[:MOST_SHOWN]
+def sum_of_products(left: Column, right: Column, classes: Sequence[Label]) -> Math:
+    return _abridged(" + ", classes, lambda cls: formula("{} × {}", _brief(left[cls]), _brief(right[cls])))
+
+
+def _ranked(values: Column, room: int, *, largest_first: bool) -> list[Label]:
+    """The keys in their own order if there is room for all, and otherwise by value."""
+    if len(values) <= room or any(value.free_symbols for value in values.values()):
+        return list(values)
+    # Floats would underflow, and SymPy is slow to compare.
+    return sorted(values, key=lambda key: mpmath.mpf(values[key].evalf()), reverse=largest_first)
 
 
 def explain_decision(decision: Decision) -> Document:
     problem, p = decision.problem, letter(decision.problem)
-    classes = _largest(decision.joint)
+    classes = _ranked(decision.posteriors, MOST_SHOWN, largest_first=True)[:MOST_SHOWN]
+    summed = _ranked(decision.posteriors, MOST_TERMS, largest_first=True)
     rows = [
         [class_label(problem, cls)]
         + [compact(column[cls]) for column in (problem.priors, decision.likelihoods, decision.joint)]
@@ -74,16 +83,17 @@ def explain_decision(decision: Decision) -> Document:
         formula(f"{p}(x|ω)"),
         formula(f"{p}(x|ω) P(ω)"),
     ]
-    products = sum_of_products(list(decision.likelihoods.values()), list(problem.priors.values()))
+    products = sum_of_products(decision.likelihoods, problem.priors, summed)
     return Document(
         _observation(decision),
+        *_products_over_features(decision, classes),
         Table(header, rows),
         omitted(classes, problem.classes),
         Heading(_("Evidence")),
         equals(formula(f"{p}(x) = Σⱼ {p}(x|ωⱼ) P(ωⱼ) = {{}}", products), decision.evidence),
         Heading(_("Posteriors")),
         *(_posterior(decision, cls) for cls in classes),
-        _risks(decision, classes),
+        _chances_of_error(decision, classes) if problem.has_zero_one_loss else _risks(decision, summed),
         Heading(_("Verdict")),
         verdict(decision),
     )
@@ -93,9 +103,21 @@ def _observation(decision: Decision) -> Document:
     if decision.x is None or (isinstance(decision.x, sp.Symbol) and decision.x.name == "x"):
         return Document()
     values = decision.x if len(decision.problem.kinds) > 1 else (decision.x,)
-    shown = series([number(v) if isinstance(v, sp.Expr) else outcome_name(v) for v in values], ", ")
+    shown = series([as_measured(v) if isinstance(v, sp.Expr) else outcome_name(v) for v in values], ", ")
     template = _("Observed: $x$ = ({values})") if len(values) > 1 else _("Observed: $x$ = {values}")
     return Document(sentence(template, values=shown))
+
+
+def _products_over_features(decision: Decision, classes: Sequence[Label]) -> Iterator[Math]:
+    """Each likelihood that is a product over independent features, multiplied out."""
+    problem = decision.problem
+    for cls in classes:
+        if len(parts := problem.likelihoods[cls].factors()) > 1:
+            features = iter(decision.x or ())
+            values = [part.at(tuple(islice(features, len(part.kinds)))) for part in parts]
+            product = _abridged(" × ", values, _brief)
+            left = formula(f"{letter(problem)}(x|{omega(problem, cls)}) = {{}}", product)
+            yield equals(left, decision.likelihoods[cls])
 
 
 def _posterior(decision: Decision, cls: Label) -> Math:
@@ -103,24 +125,24 @@ def _posterior(decision: Decision, cls: Label) -> Math:
     general = fraction(formula(f"{p}(x|{w}) P({w})"), formula(f"{p}(x)"))
     values = [_brief(decision.joint[cls]), _brief(decision.evidence)]
     if all(value.is_Rational and is_readable(value) for value in (decision.joint[cls], decision.evidence)):
-        values = [
-            Math(value.plain, value.plain) for value in values
-        ]  # a fraction of fractions is hard to read
+        # A fraction of stacked fractions is hard to read.
+        values = [Math(value.plain, value.plain) for value in values]
     return equals(formula(f"P({w}|x) = {{}} = {{}}", general, fraction(*values)), decision.posteriors[cls])
+
+
+def _chances_of_error(decision: Decision, classes: Sequence[Label]) -> Document:
+    lines = [equals(formula(f"1 − P({omega(decision.problem, c)}|x)"), decision.risks[c]) for c in classes]
+    return Document(Heading(_("The chance that each choice is wrong")), *lines)
 
 
 def _risks(decision: Decision, classes: Sequence[Label]) -> Document:
     problem = decision.problem
-    if problem.has_zero_one_loss:
-        chances = [(formula(f"1 − P({omega(problem, cls)}|x)"), decision.risks[cls]) for cls in classes]
-        return Document(Heading(_("The chance that each choice is wrong")), *starmap(equals, chances))
-    actions = _largest({action: -risk for action, risk in decision.risks.items()})
-    lines: list[Inline] = [formula("R(αᵢ|x) = Σⱼ λᵢⱼ P(ωⱼ|x)")]
+    actions = _ranked(decision.risks, MOST_SHOWN, largest_first=False)[:MOST_SHOWN]
+    lines = [formula("R(αᵢ|x) = Σⱼ λᵢⱼ P(ωⱼ|x)")]
     for action in actions:
-        products = sum_of_products(list(problem.loss[action].values()), list(decision.posteriors.values()))
-        lines.append(
-            equals(formula(f"R({alpha(problem, action)}|x) = {{}}", products), decision.risks[action])
-        )
+        products = sum_of_products(problem.loss[action], decision.posteriors, classes)
+        left = formula(f"R({alpha(problem, action)}|x) = {{}}", products)
+        lines.append(equals(left, decision.risks[action]))
     return Document(Heading(_("Risks")), *lines, omitted(actions, problem.actions))
 
 

@@ -114,14 +114,15 @@ def _html(inline: Inline) -> str:
     return _render(inline, html.escape, _mathml, TAGGED)
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
+    """The room that a text takes, in letters. A Chinese character takes two."""
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def _aligned(rows: list[list[str]]) -> Iterable[str]:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        cells = (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = (cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True))
         yield ("  " + "   ".join(cells)).rstrip()
 
 

@@ -2,7 +2,8 @@
 
 from bayeslib.language import _, listing, name_of
 from bayeslib.maths.problem import Problem
-from bayeslib.presentation.document import Document, Table, number, sentence
+from bayeslib.presentation.document import Document, Table, sentence
+from bayeslib.presentation.notation import number
 from bayeslib.presentation.problem_working import MOST_SHOWN, class_label, loss_table, omitted
 
 

@@ -10,11 +10,11 @@ import sympy as sp
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from bayeslib.maths.numbers import sign
+from bayeslib.maths.numbers import DECIMAL_DIGITS, TIE_TOLERANCE, sign
 
 SIGNIFICANT_DIGITS = 4
 LONGEST_FRACTION = 10**15
-SHORT_FORM = 24  # characters
+SHORT_FORM, LONG_FORM = 24, 48  # characters
 LARGEST_CLOSED_FORM = 70  # nodes; a reader takes nothing from a longer one
 
 _SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙᵣₑ", "0123456789ijknre", strict=True))
@@ -121,7 +121,11 @@ class _PlusFirst:
         return sorted(terms, key=lambda term: term.could_extract_minus_sign())
 
 
-class _Plain(_PlusFirst, StrPrinter): ...
+class _Plain(_PlusFirst, StrPrinter):
+    """Text that stays on one line of a table."""
+
+    def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
+        return str(self._print(list(matrix) if matrix.cols == 1 else matrix.tolist()))
 
 
 class _Latex(_PlusFirst, LatexPrinter): ...
@@ -130,7 +134,7 @@ class _Latex(_PlusFirst, LatexPrinter): ...
 @lru_cache(maxsize=1024)
 def _printed(value: sp.Basic) -> Math:
     value = _in_normal_terms(value).replace(lambda part: part.is_Mul, _without_leading_minus)
-    value = value.xreplace({f: sp.Float(f, SIGNIFICANT_DIGITS) for f in value.atoms(sp.Float)})
+    value = value.xreplace({f: _rounded(f) for f in value.atoms(sp.Float)})
     plain = _Plain({"full_prec": False}).doprint(value).replace("**", "^")
     for name, symbol in (
         ("log", "ln"),
@@ -144,6 +148,11 @@ def _printed(value: sp.Basic) -> Math:
         plain = re.sub(rf"\b{name}\b", symbol, plain)
     plain = re.sub(r"√\((\d+|π)\)", r"√\1", plain)
     return Math(_Latex({"ln_notation": True, "inv_trig_style": "full"}).doprint(value), plain)
+
+
+def _rounded(value: sp.Float) -> sp.Expr:
+    """A decimal inside a formula. A factor of 1.0 is dropped."""
+    return sp.S.One if abs(value - 1) < TIE_TOLERANCE else sp.Float(value, SIGNIFICANT_DIGITS)
 
 
 class Phi_inverse(sp.Function):
@@ -184,7 +193,7 @@ def decimal(value: Any, digits: int = SIGNIFICANT_DIGITS) -> Math:
     if 1 < abs(near) < 1e12:
         digits += max(0, len(str(int(abs(near)))) - 2)
     elif 0.9999 < near < 1:
-        digits = 8
+        digits = max(digits, 8)
     rounded = sp.Float(near, 30).num
     mantissa, _e, power = mpmath.nstr(rounded, digits, min_fixed=-5, max_fixed=12).partition("e")
     mantissa = mantissa.removesuffix(".0")
@@ -202,6 +211,19 @@ def with_decimal(value: Any) -> Math:
     near = decimal(value)
     is_equal = value.is_Rational and sign(value - sp.Rational(near.plain)) == 0
     return formula("{} = {}" if is_equal else "{} ≈ {}", value, near)
+
+
+def as_measured(value: sp.Expr) -> Math:
+    """A measurement, which people write as 36.8 and not as 184/5.
+
+    >>> [as_measured(sp.Rational(value)).plain for value in ("36.8", "5e-9", "1/3")]
+    ['36.8', '5e-9', '1/3']
+    """
+    if value.is_Rational and not value.is_Integer:
+        near = decimal(value, DECIMAL_DIGITS)
+        if sp.Rational(near.plain) == value:
+            return near
+    return number(value)
 
 
 def is_short(value: sp.Expr, longest: int) -> bool:

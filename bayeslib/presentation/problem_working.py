@@ -1,6 +1,6 @@
 """Stating a problem: its classes, their distributions and the loss table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy as sp
@@ -10,10 +10,11 @@ from bayeslib.maths.likelihoods import Likelihood
 from bayeslib.maths.likelihoods import Table as Probabilities
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import Label
-from bayeslib.presentation.document import Document, Inline, Sentence, Table, sentence
-from bayeslib.presentation.notation import formula, number, subscript
+from bayeslib.presentation.document import Document, Inline, Sentence, Strong, Table, sentence
+from bayeslib.presentation.notation import as_measured, formula, number, subscript
 
 MOST_SHOWN = 12
+MOST_COLUMNS = 6  # of probabilities, which are wider than losses
 
 
 def letter(problem: Problem) -> str:
@@ -51,6 +52,14 @@ def series(items: Sequence[Inline], separator: str | None = None) -> Sentence:
     return Sentence(tuple(span for item in shown for span in (separator or _(", "), item))[1:])
 
 
+def choice(problem: Problem, best: Sequence[Label]) -> Inline:
+    """The action that a rule takes, and any that would do as well."""
+    taken, *others = (action_label(problem, action) for action in best)
+    if not others:
+        return Strong(taken)
+    return sentence(_("{name}, tied with {others}"), name=Strong(taken), others=series(others))
+
+
 def outcome_name(outcome: Any) -> str:
     if isinstance(outcome, tuple):
         return f"({listing(map(outcome_name, outcome), ', ')})"
@@ -78,23 +87,28 @@ def describe(likelihood: Likelihood) -> Inline:
     if hasattr(part, "cov") and len(part.kinds) <= 4:
         mean, cov = part.mean, part.cov  # type: ignore[attr-defined]
         if len(part.kinds) == 1:
-            return formula("N(μ = {}, σ² = {})", mean[0], cov[0])
+            return formula("N(μ = {}, σ² = {})", as_measured(mean[0]), as_measured(cov[0]))
         return formula("N(μ = {}, Σ = {})", sp.ImmutableMatrix(mean), sp.ImmutableMatrix(cov))
     return number(part.formula) if hasattr(part, "formula") else repr(part)
+
+
+def action_table(
+    problem: Problem, corner: Inline, cell: Callable[[Label, Label], Inline], columns: int = MOST_SHOWN
+) -> Document:
+    """A row for each action and a column for each true class, as far as there is room."""
+    classes, actions = problem.classes[:columns], problem.actions[:MOST_SHOWN]
+    rest = ["…"] if len(classes) < len(problem.classes) else []
+    header = [corner, *(sentence(_("if {name}"), name=class_label(problem, cls)) for cls in classes), *rest]
+    rows = [[action_label(problem, a), *(cell(a, cls) for cls in classes), *rest] for a in actions]
+    return Document(Table(header, rows), omitted(actions, problem.actions))
 
 
 def loss_table(problem: Problem) -> Document:
     if problem.has_zero_one_loss:
         return Document(_("The loss is 0-1: every error costs the same."))
-    classes, actions = problem.classes[:MOST_SHOWN], problem.actions[:MOST_SHOWN]
-    header: list[Inline] = [
-        sentence(_("loss $λ$")),
-        *(sentence(_("if {name}"), name=class_label(problem, c)) for c in classes),
-    ]
-    rows = [[action_label(problem, a), *(number(problem.loss[a][cls]) for cls in classes)] for a in actions]
-    if len(classes) < len(problem.classes):
-        header, rows = [*header, "…"], [[*row, "…"] for row in rows]
-    return Document(Table(header, rows), omitted(actions, problem.actions))
+    return action_table(
+        problem, sentence(_("loss $λ$")), lambda action, cls: number(problem.loss[action][cls])
+    )
 
 
 def explain_problem(problem: Problem) -> Document:

@@ -5,6 +5,7 @@ from bayeslib.maths.problem import Problem
 from bayeslib.maths.rules.rule import Rule
 from bayeslib.presentation.decision_working import explain_decision
 from bayeslib.presentation.document import Document
+from bayeslib.presentation.fit_working import explain_fit
 from bayeslib.presentation.problem_working import explain_problem
 
 
@@ -12,11 +13,10 @@ def explain(result: Problem | Decision | Rule) -> Document:
     if isinstance(result, Decision):
         return explain_decision(result)
     if isinstance(result, Rule):
+        # Rules need NumPy, for which a single decision should not wait.
         from bayeslib.presentation.rule_working import explain_rule
 
         return explain_rule(result)
     if result.fitted is not None:
-        from bayeslib.presentation.fit_working import explain_fit
-
         return explain_fit(result)
     return explain_problem(result)

@@ -104,3 +104,30 @@ def test_a_fraction_comes_with_its_decimal(value, shown):
 def test_notation_becomes_latex():
     assert decimal(sp.exp(-1000)).latex == r"5.076 \times 10^{-435}"
     assert formula("Σⱼ λᵢⱼ P(ω₁₂|x)").latex.replace(" ", "") == r"\sum_{j}\lambda_{ij}P(\omega_{12}\midx)"
+
+
+def test_independent_features_are_multiplied_out():
+    tables = [bl.Independent([{"a": p, "b": 1 - p}, {0: q, 1: 1 - q}]) for p, q in ((0.8, 0.5), (0.2, 0.25))]
+    text = repr(bl.Problem(EVEN, tables).decide(["a", 1]))
+    assert "P(x|ω₁) = 4/5 × 1/2 = 2/5" in text and "P(x|ω₂) = 1/5 × 3/4 = 3/20" in text
+    numbers = [bl.Independent([0.8, 0.5]), bl.Independent([0.2, 0.75])]
+    assert "p(x|ω₂) = 1/5 × 3/4 = 3/20" in repr(bl.Problem(EVEN, numbers).decide())
+
+
+def test_a_long_sum_shows_its_largest_terms():
+    text = repr(bl.Problem([0.1] * 10, [1, 1, 1, 1, 7, 9, 8, 1, 1, 1]).decide())
+    assert "= 9 × 1/10 + 8 × 1/10 + 7 × 1/10 + … + 1 × 1/10 = 31/10" in text
+
+
+def test_a_tie_on_an_outcome_is_named():
+    tables = [{"low": 0.6, "mid": 0.3, "high": 0.1}, {"low": 0.1, "mid": 0.3, "high": 0.6}]
+    (row,) = (line for line in repr(bl.Problem(EVEN, tables).rule()).splitlines() if "tied" in line)
+    assert row.split()[0] == "mid" and row.endswith("ω₁, tied with ω₂")
+
+
+def test_measurements_and_matrices_are_written_as_people_write_them():
+    fever = bl.Problem(EVEN, [bl.Normal(36.8, sd=0.3), bl.Normal(37.8, sd=0.5)])
+    assert "N(μ = 36.8, σ² = 0.09)" in repr(fever) and "x = 37.4" in repr(fever.decide(37.4))
+    plane = bl.Problem(EVEN, [bl.Normal([0, 0], var=1), bl.Normal([3, 0], cov=[[2, 1], [1, 2]])])
+    assert "N(μ = [3, 0], Σ = [[2, 1], [1, 2]])" in repr(plane)
+    assert "⇒ exp(-0.5*(x - 2.0)^2) = exp(" in repr(bl.fit([[1], [3], [5], [7]], list("aabb")).rule())
