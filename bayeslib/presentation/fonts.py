@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from matplotlib import cbook, font_manager
+from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 CHINESE_FONTS = (
@@ -64,6 +65,13 @@ def families(chinese_first: bool) -> list[str]:
     if font is None:
         return ["DejaVu Sans"]
     return [font, "DejaVu Sans"] if chinese_first else ["DejaVu Sans", font]
+
+
+def fit_axes(ax: Axes) -> None:
+    """Give Chinese labels a font on a reader's axes, which were made with matplotlib's own."""
+    for text in (ax.title, ax.xaxis.label, ax.yaxis.label, *ax.get_xticklabels()):
+        if has_chinese(text.get_text()):
+            text.set_fontfamily(families(chinese_first=False))
 
 
 def fit(text: Text) -> None:

@@ -1,6 +1,6 @@
 """The numbers behind the general plots: which values of x to show, and the curves there, as floats."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -10,17 +10,21 @@ import sympy as sp
 from bayeslib.language import _, listing
 from bayeslib.maths.decision import bayes_formula, conditional_risks, weighted
 from bayeslib.maths.distributions.densities import as_density
+from bayeslib.maths.distributions.normal import Normal, as_normal
 from bayeslib.maths.likelihoods import Likelihood
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.rules.outcomes import outcomes_of
 
 Span = tuple[float, float]
-FEW_OUTCOMES, MOST_OUTCOMES = 20, 400
+FEW_OUTCOMES, MOST_OUTCOMES, MOST_BARS = 20, 400, 2000
 TAIL = 0.001
+# The last point is a gap, so that one line can hold several rings.
+ANGLES = np.append(np.linspace(0, 2 * np.pi, 97), np.nan)
 
 
 def floats(values: Iterable[Any]) -> list[float]:
-    values = [sp.S(value) for value in values]
+    """Exact numbers, or the values of a mapping, as floats."""
+    values = [sp.S(value) for value in (values.values() if isinstance(values, Mapping) else values)]
     if symbols := sorted({str(symbol) for value in values for symbol in value.free_symbols}):
         message = _("A plot needs numbers, but the problem has the symbols {symbols}. Give them values.")
         raise ValueError(message.format(symbols=listing(symbols)))
@@ -67,11 +71,22 @@ def outcome_columns(problem: Problem) -> tuple[list[Any], list[np.ndarray]]:
             chances = np.array([floats(table[outcome]) for outcome in outcomes])
             visible = np.flatnonzero((chances > TAIL * chances.max(axis=0)).any(axis=1))
             outcomes = outcomes[visible[0] : visible[-1] + 1]
-    if len(outcomes) > MOST_OUTCOMES:
+    most = min(MOST_OUTCOMES, MOST_BARS // len(problem.classes))
+    if len(outcomes) > most:
         message = _("A plot has room for {most} outcomes, and the problem has {count}. Use decide(x).")
-        raise ValueError(message.format(most=MOST_OUTCOMES, count=len(outcomes)))
+        raise ValueError(message.format(most=most, count=len(outcomes)))
     features = [outcomes] if len(problem.kinds) == 1 else zip(*outcomes, strict=True)
     return outcomes, [np.fromiter(feature, object) for feature in features]
+
+
+def normals_of(problem: Problem) -> list[Normal]:
+    return [normal for each in problem.likelihoods.values() if (normal := as_normal(each))]
+
+
+def rings(normal: Normal, distances: Iterable[float] = (1, 2)) -> np.ndarray:
+    """The points at these Mahalanobis distances from the mean, with a row for each feature."""
+    circles = np.hstack([distance * np.array([np.cos(ANGLES), np.sin(ANGLES)]) for distance in distances])
+    return normal.floats[0][:, None] + np.linalg.inv(normal.whitener) @ circles
 
 
 def log_likelihoods(problem: Problem, columns: Sequence[np.ndarray]) -> np.ndarray:
@@ -83,19 +98,19 @@ def log_likelihoods(problem: Problem, columns: Sequence[np.ndarray]) -> np.ndarr
 def joint_at(problem: Problem, columns: Sequence[np.ndarray]) -> np.ndarray:
     """p(x | ω) P(ω), with a row for each class."""
     with np.errstate(all="ignore"):
-        return np.array(weighted(floats(problem.priors.values()), np.exp(log_likelihoods(problem, columns))))
+        return np.array(weighted(floats(problem.priors), np.exp(log_likelihoods(problem, columns))))
 
 
 def posteriors_at(problem: Problem, columns: Sequence[np.ndarray]) -> np.ndarray:
     """P(ω | x), with a row for each class. An impossible x gives NaN, which a plot leaves blank."""
-    priors = floats(problem.priors.values())
+    priors = floats(problem.priors)
     logs = np.where(np.array(priors)[:, None] > 0, log_likelihoods(problem, columns), -np.inf)
     with np.errstate(all="ignore"):
         return np.array(bayes_formula(priors, np.exp(logs - logs.max(axis=0)))[2])
 
 
 def loss_table(problem: Problem) -> np.ndarray:
-    return np.array([floats(row.values()) for row in problem.loss.values()])
+    return np.array([floats(row) for row in problem.loss.values()])
 
 
 def risks_at(problem: Problem, posteriors: Iterable[Any]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Plots of the reader's own problem. Each returns a new picture, or the axes `ax` that it was given."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,21 +12,34 @@ from bayeslib.maths.likelihoods import CONTINUOUS, DISCRETE
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.rules.roc import roc_points
 from bayeslib.maths.rules.rule import Rule
+from bayeslib.presentation import fonts, rule_plots
 from bayeslib.presentation import plot_parts as parts
 from bayeslib.presentation import plot_values as values
-from bayeslib.presentation import rule_plots
-from bayeslib.presentation.style import GREY, HEIGHT, INK, PALE, WIDTH, course_style, look, new_figure
+from bayeslib.presentation.legends import inches_of, legend_above, legend_beside, legend_in_corner
+from bayeslib.presentation.style import GREY, HEIGHT, INK, PALE, WIDTH, course_style, new_figure
+
+MOST_CURVES = 50
 
 
 @contextmanager
-def _canvas(ax: Axes | None, width: float = WIDTH, height: float = HEIGHT) -> Iterator[tuple[Any, Axes]]:
-    """What to return, and the axes to draw on. The legend is added at the end."""
+def _canvas(
+    ax: Axes | None,
+    width: float = WIDTH,
+    height: float = HEIGHT,
+    legend: Callable[[Axes], None] = legend_above,
+) -> Iterator[tuple[Any, Axes]]:
+    """What to return, and the axes to draw on. At the end, `legend` is added if they are the reader's."""
     if ax is not None and not isinstance(ax, Axes):
         raise ValueError(_("ax must be one matplotlib Axes, as from figure, ax = plt.subplots()."))
     with course_style():
-        result, axes = new_figure(width=width, height=height) if ax is None else (ax, ax)
-        yield result, axes
-        parts.add_legend(axes, beside=ax is None)
+        if ax is None:
+            figure, axes = new_figure(width=width, height=height)
+            yield figure, axes
+            legend_beside(axes)
+        else:
+            yield ax, ax
+            legend(ax)
+            fonts.fit_axes(ax)
 
 
 def _problem_of(given: Any) -> Problem:
@@ -34,6 +47,11 @@ def _problem_of(given: Any) -> Problem:
     problem = getattr(given, "problem", given)
     if not isinstance(problem, Problem):
         raise ValueError(_("This plots a Problem, but was given {kind}.").format(kind=type(given).__name__))
+    if (count := max(len(problem.classes), len(problem.actions))) > MOST_CURVES:
+        message = _(
+            "A plot has room for {most} classes or actions, and the problem has {count}. Use decide(x)."
+        )
+        raise ValueError(message.format(most=MOST_CURVES, count=count))
     return problem
 
 
@@ -44,7 +62,7 @@ def plot_rule(rule: Rule, ax: Axes | None = None) -> Any:
     >>> Problem([0.9, 0.1], [Normal(0, sd=1), Normal(2, sd=1)]).rule().plot()
     <Picture with 1 Axes>
     """
-    problem = rule.problem
+    problem = _problem_of(rule)
     if set(problem.kinds) == {DISCRETE}:
         draw, height = rule_plots.on_outcomes, HEIGHT
     elif problem.kinds == (CONTINUOUS,):
@@ -69,7 +87,7 @@ def plot_rule(rule: Rule, ax: Axes | None = None) -> Any:
 def _observations(problem: Problem) -> tuple[Any, np.ndarray]:
     """What goes along the axis (a grid of x, or the names of outcomes), and the posteriors there."""
     if not problem.kinds:
-        return [_("the observed x")], np.array(values.floats(problem.decide().posteriors.values()))[:, None]
+        return [_("the observed x")], np.array(values.floats(problem.decide().posteriors))[:, None]
     if set(problem.kinds) == {DISCRETE}:
         outcomes, columns = values.outcome_columns(problem)
         return list(map(parts.short, outcomes)), values.posteriors_at(problem, columns)
@@ -86,11 +104,11 @@ def _observations(problem: Problem) -> tuple[Any, np.ndarray]:
 def _series(ax: Axes, problem: Problem, places: Any, rows: np.ndarray, keys: Sequence[parts.Key]) -> None:
     """Each row as a curve over a grid, or as bars over named outcomes."""
     if isinstance(places, np.ndarray):
-        for row, (name, style) in zip(rows, keys, strict=True):
-            ax.plot(places, row, label=name, **style.line)
+        for row, key in zip(rows, keys, strict=True):
+            ax.plot(places, row, label=key.name, **key.look.line)
         ax.set(xlim=(places[0], places[-1]), xlabel=parts.feature_name(problem))
     else:
-        parts.grouped_bars(ax, places, list(rows), [style.area | {"label": name} for name, style in keys])
+        parts.grouped_bars(ax, places, rows, [key.look.area | {"label": key.name} for key in keys])
         ax.set_xlabel(_("Outcome") if problem.kinds else "")
 
 
@@ -103,10 +121,17 @@ def plot_posteriors(problem: Problem, ax: Axes | None = None) -> Any:
     problem = _problem_of(problem)
     places, posteriors = _observations(problem)
     with _canvas(ax) as (result, axes):
-        keys = [(parts.class_name(cls), look(index)) for index, cls in enumerate(problem.classes)]
-        _series(axes, problem, places, posteriors, keys)
+        _series(axes, problem, places, posteriors, parts.class_keys(problem))
         axes.set(ylim=(-0.02 if isinstance(places, np.ndarray) else 0, 1.02), ylabel=_("Posterior P(ω|x)"))
     return result
+
+
+def _keep_least_risk_in_sight(ax: Axes, risks: np.ndarray) -> None:
+    """A huge loss runs off the top rather than flatten the crossings."""
+    least = risks.min(axis=0)
+    low, rise = np.nanmin(least), np.nanmax(least) - np.nanmin(least)
+    if 0 < 30 * rise < np.nanmax(risks) - low < 1e12 * rise:  # A smaller rise is rounding error.
+        ax.set_ylim(low - 0.2 * rise, low + 4 * rise)
 
 
 def plot_risks(problem: Problem, ax: Axes | None = None) -> Any:
@@ -129,12 +154,15 @@ def plot_risks(problem: Problem, ax: Axes | None = None) -> Any:
     with _canvas(ax) as (result, axes):
         keys = [parts.action_key(problem, action) for action in problem.actions]
         _series(axes, problem, places, risks, keys)
+        axes.autoscale(axis="y")
         if isinstance(places, np.ndarray):
             axes.plot(places, risks.min(axis=0), color=PALE, linewidth=8, zorder=1, label=_("least risk"))
+            _keep_least_risk_in_sight(axes, risks)
         if by_posterior:
-            axes.axvline(observed[1], color=INK, linewidth=1, label=_("the observed x"))
-            for risk, (_name, style) in zip(values.risks_at(problem, observed), keys, strict=True):
-                axes.plot(observed[1], risk, clip_on=False, **style.points)
+            axes.set_ylim(axes.get_ylim())
+            axes.vlines(observed[1], *axes.get_ylim(), color=INK, linewidth=1, label=_("the observed x"))
+            for risk, key in zip(values.risks_at(problem, observed), keys, strict=True):
+                axes.plot(observed[1], risk, **key.look.points)
             axes.set_xlabel(_("Posterior of {name}").format(name=parts.class_name(problem.classes[1])))
         axes.set_ylabel(_("Conditional risk R(α|x)"))
     return result
@@ -154,13 +182,14 @@ def plot_roc(problem: Problem, ax: Axes | None = None, *, null: Any = None) -> A
     null = problem.classes[1] if null is None else null
     (target,) = (cls for cls in problem.classes if cls != null)
     names = {"null": parts.class_name(null), "target": parts.class_name(target)}
-    with _canvas(ax, width=6.2, height=4) as (result, axes):
+    with _canvas(ax, width=6.2, height=4, legend=legend_in_corner) as (result, axes):
         corners = "o" if set(problem.kinds) == {DISCRETE} and len(detections) <= 40 else ""
         # No colour is named, so that a second problem on the same axes takes the next one.
         axes.plot(false_alarms, detections, marker=corners, clip_on=False, label=_("ratio tests"))
         if _("guessing") not in axes.get_legend_handles_labels()[1]:
             axes.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=1, label=_("guessing"))
         axes.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
-        axes.set_xlabel(_("False alarms: P(decide {target} | {null})").format(**names))
-        axes.set_ylabel(_("Detections: P(decide {target} | {target})").format(**names))
+        side = min(inches_of(axes))
+        axes.set_xlabel(parts.wrapped(_("False alarms: P(decide {target} | {null})").format(**names), side))
+        axes.set_ylabel(parts.wrapped(_("Detections: P(decide {target} | {target})").format(**names), side))
     return result

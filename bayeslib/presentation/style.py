@@ -21,10 +21,11 @@ WIDTH, HEIGHT = 7.6, 3.4  # Inches: a figure and its sliders fit on a laptop's s
 DPI = 100
 STILL_DPI = 150
 INK, GREY, PALE, ERROR = "#222222", "#767676", "#E4E4E4", "#D55E00"
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center"}
 
 
 class Look(NamedTuple):
-    """How one class or action is drawn: spread `line`, `area` or `points` into a matplotlib call."""
+    """How one class or action is drawn: spread `line`, `area`, `shade` or `points` into a matplotlib call."""
 
     colour: str
     hatch: str
@@ -43,6 +44,11 @@ class Look(NamedTuple):
     @property
     def area(self) -> dict[str, Any]:
         return {"facecolor": self.tint, "edgecolor": self.colour, "hatch": self.hatch}
+
+    @property
+    def shade(self) -> dict[str, Any]:
+        """For errors, which are see-through since those of several classes can overlap."""
+        return {"facecolor": self.colour, "alpha": 0.45}
 
     @property
     def points(self) -> dict[str, Any]:
@@ -87,12 +93,13 @@ _drawing = threading.RLock()
 
 
 def look(index: int) -> Look:
-    """The look of the class or action at this position, counted from 0.
+    """The look of the class or action at this position, counted from 0. Colours recur with other lines.
 
     >>> look(1).line
     {'color': '#E69F00', 'linestyle': '--'}
     """
-    return LOOKS[index % len(LOOKS)]
+    lap, place = divmod(index, len(LOOKS))
+    return LOOKS[(place + lap) % len(LOOKS)]._replace(colour=LOOKS[place].colour)
 
 
 def label(name: Hashable) -> str:

@@ -40,11 +40,11 @@ def test_the_turning_points_are_marked(explorer):
     "x, picked_out", [(1, ["1/10", "10", "2/25", "8"]), (0, ["1/10", "10", "18/25", "72"])]
 )
 def test_the_tree_picks_out_the_paths_of_the_observation(x, picked_out):
-    texts = figures.tree(x=x).axes[0].texts
+    texts = figures.tree(figures.EARTHQUAKE, x).axes[0].texts
     assert [text.get_text() for text in texts if text.get_weight() == "bold"] == picked_out
 
 
 def test_the_mistakes_of_the_four_rules():
-    misses, false_alarms = figures.four_rules().axes[0].containers
+    misses, false_alarms = figures.four_rules(figures.EARTHQUAKE).axes[0].containers
     assert list(misses.datavalues) == [10, 20, 0, 10]
     assert list(false_alarms.datavalues) == [8, 0, 80, 72]

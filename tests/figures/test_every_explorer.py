@@ -36,5 +36,9 @@ def test_every_control_matters_and_every_combination_of_ends_draws(name):
         for artist in flatten(frame.artists.values()):
             if isinstance(artist, Line2D) and artist.get_visible() and len(artist.get_xydata()):
                 assert np.isfinite(artist.get_xydata()).any(), ends
+                if artist.get_marker() != "None":  # Lines may run off the axes, but marked points may not.
+                    marked = artist.get_xydata()[artist.get_markevery() or slice(None)]
+                    pixels = artist.get_transform().transform(marked)
+                    assert artist.axes.bbox.padded(1).count_contains(pixels) == len(pixels), ends
 
     assert (explorer.set(**start).html(), explorer.png) == first, "an earlier frame left a trace"

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 import bayeslib as bl
+from bayeslib.presentation import fonts
 from bayeslib.presentation.style import NEUTRAL, look
 
 EVEN = [0.5, 0.5]
@@ -14,6 +15,7 @@ BELLS = [bl.Normal(0, sd=1), bl.Normal(2, sd=1)]
 SCREENING = bl.Problem([0.9, 0.1], BELLS)
 REPORTS = bl.Problem([0.2, 0.8], [{1: 0.5, 0: 0.5}, {1: 0.1, 0: 0.9}])
 WITH_REJECT = bl.Problem(EVEN, BELLS, {1: {1: 0, 2: 1}, 2: {1: 1, 2: 0}, "reject": {1: 0.1, 2: 0.1}})
+PLOTS = [bl.plot_posteriors, bl.plot_risks, bl.plot_roc, lambda problem, ax: problem.rule().plot(ax)]
 
 
 def axes_of(picture):
@@ -38,7 +40,7 @@ def test_weighted_densities_regions_and_errors():
     ax = axes_of(SCREENING.rule().plot())
     x, healthy = ax.lines[0].get_data()
     assert healthy == pytest.approx(0.9 * stats.norm.pdf(x))
-    assert parts(ax, "boundary")[0].get_xdata()[0] == pytest.approx(1 + np.log(3))
+    assert parts(ax, "boundary")[0].get_segments()[0][0, 0] == pytest.approx(1 + np.log(3))
     assert [region.get_facecolor()[:3] for region in parts(ax, "region")] == [look(0).tint, look(1).tint]
     assert shaded_area(ax) == pytest.approx(0.0701, abs=1e-4)
     assert ax.get_title() == "Error rate 0.0701"
@@ -121,8 +123,9 @@ def test_the_boundary_in_the_plane_is_the_parabola():
         assert x1 == pytest.approx(1 + np.log(18) / 2 - 3 * x2**2 / 16, abs=2e-3)
     first, second = (region.get_paths()[0] for region in parts(ax, "region"))
     assert first.contains_point((0, 0)) and second.contains_point((4, 0)) and not first.contains_point((4, 0))
-    x1, x2 = parts(ax, "contours")[1].get_paths()[1].vertices.T
-    assert (x1 - 2) ** 2 + x2**2 / 4 == pytest.approx(1, abs=0.01)
+    x1, x2 = ax.lines[1].get_data()
+    squared = (x1 - 2) ** 2 + x2**2 / 4
+    assert set(squared[np.isfinite(squared)].round(9)) == {1, 4}
 
 
 def test_posteriors_do_not_underflow_between_far_classes():
@@ -164,9 +167,7 @@ def test_roc_curves():
     assert ax.get_xlabel() == "False alarms: P(decide class 2 | class 1)"
 
 
-@pytest.mark.parametrize(
-    "plot", [bl.plot_posteriors, bl.plot_risks, bl.plot_roc, lambda problem, ax: problem.rule().plot(ax)]
-)
+@pytest.mark.parametrize("plot", PLOTS)
 def test_names_stay_text_on_the_readers_axes(plot):
     names = ["_hidden", r"$\nonsense{$"]
     problem = bl.Problem(dict.fromkeys(names, 0.5), dict(zip(names, BELLS, strict=True)))
@@ -188,6 +189,7 @@ def test_names_stay_text_on_the_readers_axes(plot):
         (lambda: bl.plot_posteriors(bl.Problem(EVEN, [sp.Symbol("a", positive=True), 1])), "symbols a"),
         (lambda: bl.plot_roc(bl.Problem([0.5, 0.25, 0.25], [*BELLS, BELLS[0]])), "two classes"),
         (lambda: bl.plot_posteriors(SCREENING, Figure()), "Axes"),
+        (lambda: bl.plot_risks(bl.Problem([0.01] * 100, [BELLS[0]] * 100)), "has 100"),
         (lambda: bl.plot_posteriors([0.5, 0.5]), "Problem"),
     ],
 )
@@ -206,3 +208,49 @@ def test_the_empty_tails_of_a_count_are_left_out():
     ax = axes_of(bl.Problem(EVEN, [stats.poisson(10), stats.poisson(18)]).rule().plot())
     assert 30 < len(ax.containers[2]) < 40
     assert max(bar.get_height() for bar in ax.containers[2]) == pytest.approx(0.5 * stats.poisson.pmf(10, 10))
+
+
+def test_a_huge_loss_does_not_flatten_the_crossing():
+    ax = axes_of(bl.plot_risks(SCREENING.replace(loss=[[0, 1e6], [1, 0]])))
+    assert 1 < ax.get_ylim()[1] < 5
+
+
+def test_many_classes_look_different_and_are_named_in_the_strip():
+    ax = axes_of(bl.Problem([0.125] * 8, [bl.Normal(2 * i, sd=1) for i in range(8)]).rule().plot())
+    assert [text.get_text().split()[-1] for text in ax.texts] == list("12345678")
+    assert len({look(index) for index in range(36)}) == 36
+
+
+def test_long_names_keep_the_ends_that_tell_them_apart():
+    names = [f"patients with a long-standing disease of type {kind}" for kind in "AB"]
+    problem = bl.Problem(dict.fromkeys(names, 0.5), dict(zip(names, BELLS, strict=True)))
+    assert [name[-6:] for name in legend(axes_of(bl.plot_posteriors(problem)))] == ["type A", "type B"]
+
+
+@pytest.mark.parametrize("layout", [None, "tight", "constrained"])
+@pytest.mark.parametrize("problem", [SCREENING, REPORTS], ids=["curves", "bars"])
+def test_in_a_small_grid_each_legend_is_inside_its_axes_and_clear_of_the_data(problem, layout):
+    figure = Figure(layout=layout)
+    for plot, ax in zip(PLOTS, figure.subplots(2, 2).flat, strict=True):
+        plot(problem, ax)
+    figure.draw_without_rendering()
+    for ax in figure.axes:
+        box = ax.get_legend().get_window_extent()
+        assert ax.bbox.count_contains(box.corners()) == 4
+        for artist in [*ax.lines, *ax.patches]:
+            assert (
+                not artist.get_transform()
+                .transform_path(artist.get_path())
+                .intersects_bbox(box, filled=False)
+            )
+
+
+@pytest.mark.skipif(not fonts.chinese_font(), reason="needs a Chinese font")
+@pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.parametrize("plot", PLOTS)
+def test_chinese_names_have_glyphs_on_the_readers_axes(plot):
+    tables = {"正常": {"高": 0.1, "低": 0.9}, "异常": {"高": 0.6, "低": 0.4}}
+    ax = Figure().add_subplot()
+    plot(bl.Problem(dict.fromkeys(tables, 0.5), tables), ax)
+    ax.figure.draw_without_rendering()
+    assert any(fonts.has_chinese(text.get_text()) for text in [ax.xaxis.label, *ax.get_xticklabels()])

@@ -48,15 +48,9 @@ def people() -> Picture:
         style = look(SCREENING.classes.index(cls))
         total, positive = int(PEOPLE * SCREENING.priors[cls]), int(PEOPLE * joint[cls])
         places = placed + np.arange(total)
-        _marks(everyone, places[:positive], PEOPLE_A_ROW, style, True, positive_name.format(count=positive))
-        _marks(
-            everyone,
-            places[positive:],
-            PEOPLE_A_ROW,
-            style,
-            False,
-            negative_name.format(count=total - positive),
-        )
+        for chosen, is_positive in ((places[:positive], True), (places[positive:], False)):
+            name = positive_name if is_positive else negative_name
+            _marks(everyone, chosen, PEOPLE_A_ROW, style, is_positive, name.format(count=len(chosen)))
         _marks(positives, gathered + np.arange(positive), int(PEOPLE * joint["ill"]), style, True)
         placed, gathered = placed + total, gathered + positive
     everyone.set_title(_("All {count:,} people").format(count=placed))

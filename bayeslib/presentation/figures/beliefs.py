@@ -11,7 +11,7 @@ from bayeslib.maths.decision import conditional_risks
 from bayeslib.presentation.figures.leukemia import CELL_MARKER, look_of
 from bayeslib.presentation.style import GREY, INK, label
 
-LossRows = Sequence[Sequence[float]]
+LossRows = Sequence[Sequence[float]] | np.ndarray
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 
 
@@ -50,7 +50,7 @@ class RiskLines:
         self.lines = [ax.plot([], [], label=label(name), **look_of(name).line)[0] for name in actions]
         self.areas = [ax.fill(0, 0, facecolor=look_of(name).colour, alpha=0.3)[0] for name in actions]
         (self.edges,) = ax.plot([], [], color=INK, linewidth=1)
-        (self.point,) = ax.plot([], [], **CELL_MARKER)
+        (self.point,) = ax.plot([], [], clip_on=False, **CELL_MARKER)
         ax.figure.legend(handles=self.lines, title=_("Action"), loc="outside right upper")
         self.spans: list[tuple[float, float] | None] = []
         self.risks: list[float] = []

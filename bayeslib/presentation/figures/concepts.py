@@ -1,17 +1,26 @@
 """Figures for lesson 1: separate and overlapping classes, and the four concepts with their directions."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.patches import Circle, FancyBboxPatch
 
 from bayeslib.language import _
 from bayeslib.maths.decision import bayes_formula
-from bayeslib.maths.distributions.normal import Normal
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
-from bayeslib.presentation.style import ERROR, GREY, INK, PALE, Picture, course_style, label, look, new_figure
+from bayeslib.presentation.figures.bells import bell
+from bayeslib.presentation.style import (
+    CENTRED,
+    ERROR,
+    GREY,
+    INK,
+    PALE,
+    Picture,
+    course_style,
+    label,
+    look,
+    new_figure,
+)
 
-TEMPERATURE = {"healthy": Normal(36.8, sd=0.3), "ill": Normal(37.8, sd=0.5)}
+TEMPERATURE = {"healthy": (36.8, 0.3), "ill": (37.8, 0.5)}  # The mean and the standard deviation.
 READING = 37.4
 POINTS_A_CLASS = 60
 
@@ -51,16 +60,15 @@ def directions() -> Picture:
     figure, ax = new_figure(height=2.9)
     ax.set(xlim=(0, 10), ylim=(0, 4))
     ax.set_axis_off()
-    centred: dict[str, Any] = {"ha": "center", "va": "center"}
     for across, title, role, concept in (
         (1.4, _("Class $\\omega$"), _("the hidden cause"), _("prior $P(\\omega)$")),
         (8.6, _("Feature $x$"), _("the observed effect"), _("evidence $P(x)$")),
     ):
         box = FancyBboxPatch((across - 1.1, 1.25), 2.2, 1.5, boxstyle="round,pad=0.15", color=PALE)
         ax.add_patch(box)
-        ax.text(across, 2.5, title, size=13, **centred)
-        ax.text(across, 2.1, role, color=GREY, size=9, **centred)
-        ax.text(across, 1.5, concept, size=12, **centred)
+        ax.text(across, 2.5, title, size=13, **CENTRED)
+        ax.text(across, 2.1, role, color=GREY, size=9, **CENTRED)
+        ax.text(across, 1.5, concept, size=12, **CENTRED)
     for side, colour, concept, role in (
         (1, look(0).colour, _("class-conditional $P(x \\mid \\omega)$"), _("what we can measure")),
         (-1, ERROR, _("posterior $P(\\omega \\mid x)$"), _("what we want")),
@@ -68,8 +76,8 @@ def directions() -> Picture:
         arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": 2.5, "mutation_scale": 22}
         start, end = (5 - 2.25 * side, 2 + 0.45 * side), (5 + 2.25 * side, 2 + 0.45 * side)
         ax.annotate("", end, start, arrowprops={**arrow, "connectionstyle": "arc3,rad=-0.25"})
-        ax.text(5, 2 + 1.4 * side, concept, color=colour, size=12, **centred)
-        ax.text(5, 2 + 1.8 * side, role, color=GREY, **centred)
+        ax.text(5, 2 + 1.4 * side, concept, color=colour, size=12, **CENTRED)
+        ax.text(5, 2 + 1.8 * side, role, color=GREY, **CENTRED)
     return figure
 
 
@@ -78,7 +86,7 @@ def narrowing_bands() -> Picture:
     """The share of healthy visitors per degree, in ever narrower bands, and its limit, the density."""
     step = 0.005
     x = np.arange(35.5 + step / 2, 38, step)
-    density = np.exp(TEMPERATURE["healthy"].log_at([x]))
+    density = bell(x, *TEMPERATURE["healthy"])
     figure, axes = new_figure(1, 3, height=2.5, sharey=True)
     for ax, width in zip(axes[:2], (0.5, 0.1), strict=True):
         heights = density.reshape(-1, round(width / step)).mean(axis=1)
@@ -97,7 +105,7 @@ def explore_four_concepts() -> Explorer:
     """Move the share of ill visitors. Everything follows but the class-conditional densities."""
     x = np.union1d(np.linspace(36, 39.5, 141).round(3), [READING])
     at_reading = int(np.searchsorted(x, READING))
-    densities = [np.exp(curve.log_at([x])) for curve in TEMPERATURE.values()]
+    densities = [bell(x, mean, sd) for mean, sd in TEMPERATURE.values()]
     figure, ((prior_ax, density_ax), (evidence_ax, posterior_ax)) = new_figure(2, 2, height=4.4)
     prior_ax.set(title=_("Prior $P(\\omega)$"), ylim=(0, 1.05))
     density_ax.set(title=_("Class-conditional density $p(x \\mid \\omega)$"), ylim=(0, 1.4))
@@ -136,5 +144,5 @@ def explore_four_concepts() -> Explorer:
             point=point,
         )
 
-    share = Slider(_("Share of visitors who are ill"), 0.01, 0.99, value=0.2, format=".2f")
+    share = Slider(_("Share of visitors who are ill"), 0.01, 0.99, value=0.2)
     return Explorer(figure, draw, prior=share)

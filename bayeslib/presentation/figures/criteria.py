@@ -38,8 +38,8 @@ def explore_roc() -> Explorer:
     grid, sweep = np.linspace(low, high, 161), np.linspace(8, -4, 97)
     (quake,) = left.plot([], [], label=label("quake"), **look(0).line)
     left.plot(grid, bell(grid), label=label("calm"), **look(1).line)
-    misses = new_area(left, facecolor=look(0).colour, alpha=0.45, label=_("misses"))
-    false_alarms = new_area(left, facecolor=look(1).colour, alpha=0.45, label=_("false alarms"))
+    misses = new_area(left, label=_("misses"), **look(0).shade)
+    false_alarms = new_area(left, label=_("false alarms"), **look(1).shade)
     line = left.axvline(1, color=INK, linewidth=1.2)
     left.set(xlim=(low, high), ylim=(0, 0.43), xlabel=_("Reading x"), ylabel=_("Density"))
     _roc_axes(right)
@@ -76,8 +76,8 @@ def explore_roc() -> Explorer:
     return Explorer(
         figure,
         draw,
-        cut=Slider(_("Cut t"), -3, 5, value=1.0, step=0.05, format=".2f"),
-        separation=Slider(_("Mean reading before a quake"), 0, 3.5, value=SEPARATION, step=0.1, format=".1f"),
+        cut=Slider(_("Cut t"), -3, 5, value=1.0, step=0.05),
+        separation=Slider(_("Mean reading before a quake"), 0, 3.5, value=SEPARATION, step=0.1),
     )
 
 
@@ -163,8 +163,8 @@ def explore_minimax() -> Explorer:
     return Explorer(
         figure,
         draw,
-        design=Slider(_("Prior you design for"), 0.15, 0.85, value=0.2, step=0.005, format=".3f"),
-        miss_cost=Slider(_("Cost of a miss"), 1, 4, value=3.0, step=0.5, format=".1f"),
+        design=Slider(_("Prior you design for"), 0.15, 0.85, value=0.2, step=0.005),
+        miss_cost=Slider(_("Cost of a miss"), 1, 4, value=3.0, step=0.5),
     )
 
 

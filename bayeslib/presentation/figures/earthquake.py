@@ -10,7 +10,17 @@ from bayeslib.language import _
 from bayeslib.maths.decision import bayes_formula
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
-from bayeslib.presentation.style import GREY, INK, PALE, Picture, course_style, label, look, new_figure
+from bayeslib.presentation.style import (
+    CENTRED,
+    GREY,
+    INK,
+    PALE,
+    Picture,
+    course_style,
+    label,
+    look,
+    new_figure,
+)
 
 ODD, NORMAL = 1, 0
 WEEKS = 100
@@ -31,30 +41,29 @@ def _branch(ax: Axes, start: tuple[float, float], end: tuple[float, float], chan
 
 
 @course_style()
-def tree(problem: Problem = EARTHQUAKE, x: int = ODD) -> Picture:
+def tree(problem: Problem, x: int) -> Picture:
     """The probability tree, with the paths that end in the observation `x` picked out."""
     figure, ax = new_figure()
     ax.set(xlim=(-0.15, 10), ylim=(-0.5, 3.95))
     ax.set_axis_off()
-    centred: dict[str, Any] = {"ha": "center", "va": "center"}
     titles = {0.9: _("prior"), 4.1: _("× likelihood"), 7.7: _("= joint"), 9.25: _("weeks in 100")}
     for across, title in titles.items():
-        ax.text(across, 3.7, title, color=GREY, **centred)
+        ax.text(across, 3.7, title, color=GREY, **CENTRED)
     for index, cls in enumerate(problem.classes):
         style, fork = look(index), 2.5 - 2 * index
         box = {"boxstyle": "round,pad=0.45", "facecolor": style.tint, "edgecolor": style.colour}
         _branch(ax, (0, 1.5), (1.9, fork), problem.priors[cls], color=style.colour, linewidth=3)
-        ax.text(2.3, fork, f"{label(cls)}, $\\omega_{index + 1}$", bbox=box, **centred)
+        ax.text(2.3, fork, f"{label(cls)}, $\\omega_{index + 1}$", bbox=box, **CENTRED)
         for outcome, height in ((ODD, fork + 0.5), (NORMAL, fork - 0.5)):
             decision, seen = problem.decide(outcome), outcome == x
             line = {"color": style.colour, "linewidth": 3} if seen else {"color": GREY, "linewidth": 1}
             _branch(ax, (2.75, fork), (5.5, height), decision.likelihoods[cls], **line)
             leaf = box if seen else {**box, "facecolor": "white", "edgecolor": GREY}
-            ax.text(6.1, height, _behaviour(outcome), bbox=leaf, **centred)
+            ax.text(6.1, height, _behaviour(outcome), bbox=leaf, **CENTRED)
             joint = decision.joint[cls]
             emphasis: dict[str, Any] = {"weight": "bold"} if seen else {"color": GREY}
-            ax.text(7.7, height, str(joint), size=11, **emphasis, **centred)
-            ax.text(9.25, height, f"{float(WEEKS * joint):g}", size=11, **emphasis, **centred)
+            ax.text(7.7, height, str(joint), size=11, **emphasis, **CENTRED)
+            ax.text(9.25, height, f"{float(WEEKS * joint):g}", size=11, **emphasis, **CENTRED)
     ax.plot(0, 1.5, "o", color=INK)
     return figure
 
@@ -63,7 +72,7 @@ def _posterior_curves(ax: Axes) -> None:
     """The posterior of a quake against its prior, and the priors at which it is one half."""
     priors = np.linspace(0, 1, 201)
     ticks = {0.0: "0", 1.0: "1"}
-    for x, linestyle, place in ((ODD, "-", (0.47, 0.67)), (NORMAL, ":", (0.78, 0.26))):
+    for x, linestyle, place in ((ODD, "-", (0.24, 0.82)), (NORMAL, ":", (0.78, 0.26))):
         quake, calm = EARTHQUAKE.decide(x).likelihoods.values()
         posteriors = bayes_formula([priors, 1 - priors], [float(quake), float(calm)])[2]
         ax.plot(priors, posteriors[0], color=look(0).colour, linestyle=linestyle)
@@ -112,13 +121,11 @@ def explore_prior() -> Explorer:
             bars=columns,
         )
 
-    return Explorer(
-        figure, draw, prior=Slider(_("Prior probability of a quake"), 0, 1, value=0.2, format=".2f")
-    )
+    return Explorer(figure, draw, prior=Slider(_("Prior probability of a quake"), 0, 1, value=0.2))
 
 
 @course_style()
-def four_rules(problem: Problem = EARTHQUAKE) -> Picture:
+def four_rules(problem: Problem) -> Picture:
     """The misses and false alarms, in 100 weeks, of every rule that one report allows."""
     forecast_after = {
         _("forecast after odd behaviour"): {ODD},

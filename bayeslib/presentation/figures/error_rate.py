@@ -12,37 +12,27 @@ from bayeslib.maths.decision import weighted
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures.bells import bell, fill, new_area
-from bayeslib.presentation.plot_parts import STRIP, make_room_for_strip
+from bayeslib.presentation.figures.marker import BEST_CUT, CLASSES, PRIORS, curves_at, errors_of
+from bayeslib.presentation.plot_parts import make_room_for_strip
 from bayeslib.presentation.plot_values import joint_at, posteriors_at
 from bayeslib.presentation.style import ERROR, GREY, INK, PALE, Picture, course_style, label, look, new_figure
 
-CLASSES, PRIORS, MEANS = ("healthy", "ill"), (0.9, 0.1), (0, 2)
 LOW, HIGH = -3.5, 5.5
 GRID = np.linspace(LOW, HIGH, 181)
-BEST_CUT = 1 + np.log(3)
 POINTER = {"arrowstyle": "-", "color": INK, "linewidth": 0.8}
-
-
-def _curves(xs: np.ndarray, weights: Any = PRIORS) -> list[np.ndarray]:
-    return weighted(weights, [bell(xs, mean) for mean in MEANS])
-
-
-def _errors(cut: Any, weights: Any = PRIORS) -> list[Any]:
-    """The false alarms and the misses of a cut."""
-    return weighted(weights, [ndtr(MEANS[0] - cut), ndtr(cut - MEANS[1])])
 
 
 def _draw_classes(ax: Axes, weights: Any = PRIORS) -> list[Any]:
     """Draw the two curves, and return their two tails, still empty."""
-    for index, curve in enumerate(_curves(GRID, weights)):
+    for index, curve in enumerate(curves_at(GRID, weights)):
         ax.plot(GRID, curve, label=label(CLASSES[index]), **look(index).line)
     ax.set(xlim=(LOW, HIGH), xlabel=_("Marker x"))
-    return [new_area(ax, facecolor=look(index).colour, alpha=0.45) for index in range(2)]
+    return [new_area(ax, **look(index).shade) for index in range(2)]
 
 
 def _fill_tails(tails: list[Any], cut: float, weights: Any = PRIORS) -> None:
     for index, xs in enumerate([np.linspace(cut, HIGH, 90), np.linspace(LOW, cut, 90)]):
-        fill(tails[index], xs, _curves(xs, weights)[index])
+        fill(tails[index], xs, curves_at(xs, weights)[index])
 
 
 @course_style()
@@ -72,7 +62,7 @@ def weighted_tails(cut: float = 1) -> Picture:
         _fill_tails(_draw_classes(ax, weights), cut, weights)
         ax.axvline(cut, color=INK, linewidth=1)
         ax.set(ylim=(0, 0.46), title=title)
-        false_alarms, misses = _errors(cut, weights)
+        false_alarms, misses = errors_of(cut, weights)
         text = _("false alarms\n{share:.4f}").format(share=false_alarms)
         ax.annotate(text, (cut + 0.35, 0.07), (4.5, 0.3), ha="center", size=9, arrowprops=POINTER)
         text = _("misses\n{share:.4f}").format(share=misses)
@@ -98,8 +88,8 @@ def explore_cut() -> Explorer:
     line = left.axvline(1, color=INK, linewidth=1.2)
     left.set(xlim=(-1, 5), ylim=(0, 0.38), ylabel=_("Density × prior"))
     cuts = np.linspace(0.5, 4.5, 161)
-    right.plot(cuts, sum(_errors(cuts)), color=INK)
-    floor = sum(_errors(BEST_CUT))
+    right.plot(cuts, sum(errors_of(cuts)), color=INK)
+    floor = sum(errors_of(BEST_CUT))
     right.axhline(floor, color=GREY, linestyle=":", linewidth=1)
     right.text(4.5, floor - 0.006, _("least: {error:.4f}").format(error=floor), ha="right", va="top", size=9)
     (point,) = right.plot([], [], "o", color=ERROR, markersize=8, clip_on=False)
@@ -109,15 +99,15 @@ def explore_cut() -> Explorer:
     def draw(cut: float) -> Frame:
         _fill_tails(tails, cut)
         between = np.linspace(cut, BEST_CUT, 40)
-        fill(avoidable, between, *_curves(between))
+        fill(avoidable, between, *curves_at(between))
         line.set_xdata([cut, cut])
-        error = sum(_errors(cut))
+        error = sum(errors_of(cut))
         point.set_data([cut], [error])
         if abs(cut - BEST_CUT) < 0.025:
             verdict = _("P(e) = {error:.4f}. No cut does better.")
         else:
             verdict = _("P(e) = {error:.4f}, of which {excess:.4f} is avoidable.")
-        first, second = _errors(cut, (1, 1))
+        first, second = errors_of(cut, (1, 1))
         detail = _("P(e) = 0.9 × {first:.4f} (false alarms) + 0.1 × {second:.4f} (misses)")
         return Frame(
             verdict.format(error=error, excess=error - floor),
@@ -128,7 +118,7 @@ def explore_cut() -> Explorer:
             point=point,
         )
 
-    return Explorer(figure, draw, cut=Slider(_("Cut t"), 0.5, 4.5, value=1, step=0.05, format=".2f"))
+    return Explorer(figure, draw, cut=Slider(_("Cut t"), 0.5, 4.5, value=1, step=0.05))
 
 
 @course_style()
@@ -169,13 +159,13 @@ def explore_spread() -> Explorer:
     grid = np.linspace(-reach, reach, 281)
     curves = [ax.plot([], [], label=label(cls), **look(index).line)[0] for index, cls in enumerate(CLASSES)]
     overlap = new_area(ax, facecolor=PALE, label=_("errors"))
-    strip = [Rectangle((0, -STRIP * top), 0, STRIP * top) for _piece in range(3)]
+    depth = make_room_for_strip(ax, top)
+    strip = [Rectangle((0, -depth), 0, depth) for _piece in range(3)]
     for piece in strip:
         ax.add_artist(piece)
     for index, cls in enumerate(CLASSES):
         new_area(ax, label=_("decide {name}").format(name=label(cls)), **look(index).area)
     (cuts,) = ax.plot([], [], color=INK, linewidth=1)
-    make_room_for_strip(ax, top)
     ax.set(xlim=(-reach, reach), xlabel=_("Marker x"), ylabel=_("Density × prior"))
     figure.legend(loc="outside upper center", ncols=5, columnspacing=1.2)
 
@@ -210,7 +200,7 @@ def explore_spread() -> Explorer:
     return Explorer(
         figure,
         draw,
-        prior=Slider(_("Prior of illness"), 0.05, 0.95, value=0.5, step=0.01, format=".2f"),
-        mean=Slider(_("Mean when ill"), 0, 4, value=0.0, step=0.1, format=".1f"),
-        sd=Slider(_("Standard deviation when ill"), 1, 3, value=2.0, step=0.1, format=".1f"),
+        prior=Slider(_("Prior of illness"), 0.05, 0.95, value=0.5, step=0.01),
+        mean=Slider(_("Mean when ill"), 0, 4, value=0.0, step=0.1),
+        sd=Slider(_("Standard deviation when ill"), 1, 3, value=2.0, step=0.1),
     )

@@ -10,6 +10,9 @@ from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures import plane
+from bayeslib.presentation.figures.bells import bell
+from bayeslib.presentation.legends import legend_below
+from bayeslib.presentation.plot_values import normals_of, rings
 from bayeslib.presentation.style import GREY, INK, Picture, course_style, label, look, new_figure
 
 PRIORS = {"healthy": "9/10", "ill": "1/10"}
@@ -25,7 +28,7 @@ def _frame(axes: Sequence[Axes], across: tuple[float, float], up: tuple[float, f
 
 
 def _mark_means(ax: Axes, problem: Problem) -> None:
-    for index, normal in enumerate(plane.normals_of(problem)):
+    for index, normal in enumerate(normals_of(problem)):
         ax.plot(*normal.floats[0], markersize=5, **look(index).points)
 
 
@@ -35,8 +38,7 @@ def _mark_patient(ax: Axes, patient: Sequence[float]) -> None:
 
 def _legend(figure: Picture, ax: Axes) -> None:
     figure.set_layout_engine("compressed")  # With equal scales, the usual layout can cut off the titles.
-    handles, names = ax.get_legend_handles_labels()
-    figure.legend(handles, names, loc="outside lower center", ncols=len(names))
+    legend_below(ax)
 
 
 @course_style()
@@ -48,7 +50,7 @@ def clouds() -> Picture:
     for ax, covariance in zip(axes, (-1, 0, 1), strict=True):
         normal = Normal([0, 0], cov=[[1, covariance], [covariance, 2]])
         ax.scatter(*np.linalg.solve(normal.whitener, noise), s=7, color=GREY, alpha=0.5, linewidths=0)
-        ax.plot(*plane.rings(normal), **look(0).line)
+        ax.plot(*rings(normal), **look(0).line)
         ax.set_title(f"σ₁₂ = {covariance}".replace("-", "−"))
     return figure
 
@@ -60,10 +62,10 @@ def two_rulers(problem: Problem, patient: Sequence[float]) -> Picture:
     _frame(axes, (-4.5, 5.5), (-4.8, 4.8))
     titles = _("Ordinary distance"), _("Mahalanobis distance")
     for ax, title in zip(axes, titles, strict=True):
-        for index, (cls, normal) in enumerate(zip(problem.classes, plane.normals_of(problem), strict=True)):
+        for index, (cls, normal) in enumerate(zip(problem.classes, normals_of(problem), strict=True)):
             ruler = Normal(normal.mean, var=1) if ax is axes[0] else normal
             squared = ruler.squared_distance(list(patient))
-            ax.plot(*plane.rings(ruler, [float(squared) ** 0.5]), label=label(cls), **look(index).line)
+            ax.plot(*rings(ruler, [float(squared) ** 0.5]), label=label(cls), **look(index).line)
             ax.plot(*np.array([normal.floats[0], list(patient)], float).T, color=GREY, linewidth=1)
             place = (0.97, 0.04) if index else (0.04, 0.92)
             text = f"{label(cls)}: √{squared}"
@@ -82,7 +84,7 @@ def nearest_mean(*problems: Problem) -> Picture:
     _frame(axes, (-3, 5), (-2.2, 5.2))
     for ax, problem in zip(axes, problems, strict=True):
         plane.draw_classes(ax, problem, [1])
-        means = [normal.floats[0] for normal in plane.normals_of(problem)]
+        means = [normal.floats[0] for normal in normals_of(problem)]
         ax.plot(*np.transpose([*means, means[0]]), color=GREY, linewidth=0.8)
         _mark_means(ax, problem)
         ax.set_title(_("Priors {priors}").format(priors=", ".join(map(str, problem.priors.values()))))
@@ -95,7 +97,7 @@ def tilted_line(problem: Problem, patient: Sequence[float]) -> Picture:
     """The boundary for a shared covariance, beside the cut that uses the first feature alone."""
     alone = {
         cls: Normal(normal.mean[0], var=normal.cov[0, 0])
-        for cls, normal in zip(problem.classes, plane.normals_of(problem), strict=True)
+        for cls, normal in zip(problem.classes, normals_of(problem), strict=True)
     }
     (cut,) = problem.replace(likelihoods=alone).rule().boundaries
     figure, ax = new_figure(height=3.6)
@@ -112,7 +114,7 @@ def tilted_line(problem: Problem, patient: Sequence[float]) -> Picture:
 @course_style()
 def one_score(problem: Problem) -> Picture:
     """The prior-weighted densities of ln l(x) for a shared covariance, with the two errors shaded."""
-    first, second = plane.normals_of(problem)
+    first, second = normals_of(problem)
     squared = float(first.squared_distance(list(second.mean)))
     cut = np.log(float(problem.ratio_threshold()))
     reach = squared / 2 + 3.2 * squared**0.5
@@ -121,7 +123,7 @@ def one_score(problem: Problem) -> Picture:
     names = _("false alarms: {share:.4f}"), _("misses: {share:.4f}")
     errors = problem.rule().class_errors
     for index, (cls, side) in enumerate(zip(problem.classes, (1, -1), strict=True)):
-        density = np.exp(Normal(side * squared / 2, var=squared).log_at([scores]))
+        density = bell(scores, side * squared / 2, squared**0.5)
         curve, wrong = float(problem.priors[cls]) * density, side * (scores - cut) <= 0
         ax.plot(scores, curve, label=label(cls), **look(index).line)
         name = names[index].format(share=float(problem.priors[cls] * errors[cls]))
@@ -175,7 +177,7 @@ def explore_boundary() -> Explorer:
     _frame([ax], (-7, 9), (-5, 5))
     ax.set_facecolor(plane.wash(0))
     grid = plane.grid_over(ax, 81)
-    (healthy_rings,) = ax.plot(*plane.rings(healthy), label=label("healthy"), linewidth=1.4, **look(0).line)
+    (healthy_rings,) = ax.plot(*rings(healthy), label=label("healthy"), linewidth=1.4, **look(0).line)
     (ill_rings,) = ax.plot([], [], label=label("ill"), linewidth=1.4, **look(1).line)
     ax.plot([], [], color=INK, linewidth=1.5, label=_("boundary"))
     ax.legend(loc="upper left", bbox_to_anchor=(1.02, 1))
@@ -185,7 +187,7 @@ def explore_boundary() -> Explorer:
         ill = Normal.from_floats(
             np.array(ILL_MEAN, float), np.array([[across**2, covariance], [covariance, up**2]])
         )
-        ill_rings.set_data(*plane.rings(ill))
+        ill_rings.set_data(*rings(ill))
         scores = plane.discriminants([1 - prior, prior], [healthy, ill], grid)
         is_in_view = np.ptp(scores.argmax(axis=0)) > 0
         return Frame(
@@ -200,8 +202,8 @@ def explore_boundary() -> Explorer:
     return Explorer(
         figure,
         draw,
-        across=Slider(_("Ill: standard deviation of x₁"), 0.4, 2.5, value=1, step=0.05, format=".2f"),
-        up=Slider(_("Ill: standard deviation of x₂"), 0.4, 2.5, value=1, step=0.05, format=".2f"),
-        correlation=Slider(_("Ill: correlation ρ"), -0.9, 0.9, value=0, step=0.05, format=".2f"),
-        prior=Slider(_("Prior P(ill)"), 0.01, 0.99, value=0.1, step=0.01, format=".2f"),
+        across=Slider(_("Ill: standard deviation of x₁"), 0.4, 2.5, value=1, step=0.05),
+        up=Slider(_("Ill: standard deviation of x₂"), 0.4, 2.5, value=1, step=0.05),
+        correlation=Slider(_("Ill: correlation ρ"), -0.9, 0.9, value=0, step=0.05),
+        prior=Slider(_("Prior P(ill)"), 0.01, 0.99, value=0.1, step=0.01),
     )

@@ -11,9 +11,10 @@ from matplotlib.axes import Axes
 from bayeslib.language import _
 from bayeslib.maths.data.fitting import fit
 from bayeslib.maths.decision import conditional_risks
-from bayeslib.maths.distributions.normal import Normal
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures import plane
+from bayeslib.presentation.figures.bells import bell
+from bayeslib.presentation.legends import legend_below
 from bayeslib.presentation.style import ERROR, GREY, INK, PALE, Picture, course_style, label, look, new_figure
 
 MODELS = ("naive", "linear", "quadratic")
@@ -49,12 +50,11 @@ def best_bell(sample: Sequence[float]) -> Picture:
     candidates = (mean + variance**0.5, variance), (mean, variance / 4), (mean, variance)
     figure, axes = new_figure(1, 3, height=2.7, sharey=True)
     for ax, (centre, spread) in zip(axes, candidates, strict=True):
-        normal = Normal(centre, var=spread)
-        logs = normal.log_at([points])
-        ax.plot(grid, np.exp(normal.log_at([grid])), **look(0).line)
-        ax.vlines(points, 0, np.exp(logs), color=INK, linewidth=1)
-        ax.plot(points, np.exp(logs), "o", color=INK, markersize=4, clip_on=False)
-        title = f"N({centre:g}, {spread:g})\nln L = {logs.sum():.1f}".replace("-", "−")
+        heights = bell(points, centre, spread**0.5)
+        ax.plot(grid, bell(grid, centre, spread**0.5), **look(0).line)
+        ax.vlines(points, 0, heights, color=INK, linewidth=1)
+        ax.plot(points, heights, "o", color=INK, markersize=4, clip_on=False)
+        title = f"N({centre:g}, {spread:g})\nln L = {np.log(heights).sum():.1f}".replace("-", "−")
         ax.set_title(title, fontweight="bold" if ax is axes[-1] else "normal")
         ax.set(xticks=mean + 1.5 * variance**0.5 * np.arange(-2, 3), xlabel=_("Radius"))
     axes[0].set(ylim=(0, None), ylabel=_("Density"))
@@ -74,7 +74,7 @@ def three_models(X: np.ndarray, y: np.ndarray) -> Picture:
         for index, cls in enumerate(problem.classes):
             ax.scatter(*X[y == cls].T, s=10, alpha=0.85, linewidths=0, **look(index).points)
     axes[0].set_ylabel(_("Concave points"))
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    legend_below(axes[0])
     return figure
 
 
@@ -89,7 +89,7 @@ def many_splits(errors: Mapping[str, Sequence[int]]) -> Picture:
         ax.set(title=_name(model), xlabel=_("Errors on the test set"))
         ax.locator_params(integer=True, steps=[1, 5, 10])
     axes[0].set(xlim=(0, None), ylabel=_("Splits"))
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    legend_below(axes[0])
     return figure
 
 

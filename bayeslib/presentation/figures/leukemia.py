@@ -1,6 +1,6 @@
 """The cell that lessons 3, 6, 7 and 8 follow, and what their figures share."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,14 +29,6 @@ def fever_clinic() -> Problem:
     return Problem(
         {"healthy": 0.5, "infected": 0.4, "ill": 0.1}, {"healthy": 0.2, "infected": 0.3, "ill": 0.4}
     )
-
-
-def floats(values: Mapping[Hashable, Any]) -> list[float]:
-    return [float(value) for value in values.values()]
-
-
-def loss_rows(problem: Problem) -> list[list[float]]:
-    return [[float(problem.loss[action][cls]) for cls in problem.classes] for action in problem.actions]
 
 
 def look_of(name: Hashable) -> Look:

@@ -9,9 +9,13 @@ from matplotlib.axes import Axes
 from bayeslib.language import _
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
-from bayeslib.presentation.figures.leukemia import floats, look_of, screening, verdict
+from bayeslib.presentation.figures.bells import bell
+from bayeslib.presentation.figures.leukemia import look_of, screening, verdict
 from bayeslib.presentation.figures.ratio_scale import RATIO_TICKS, THICKNESS, Strip
+from bayeslib.presentation.plot_values import floats
 from bayeslib.presentation.style import ERROR, GREY, INK, Picture, course_style, label, new_figure
+
+MEASUREMENTS = 1000
 
 
 @course_style()
@@ -28,7 +32,7 @@ def two_heights(likelihoods: Mapping[Hashable, Any]) -> Picture:
                 )
             )
         mean = side * sd * np.sqrt(2 * np.log(peak / height))
-        ax.plot(sizes, peak * np.exp(-(((sizes - mean) / sd) ** 2) / 2), **look_of(name).line)
+        ax.plot(sizes, bell(sizes, mean, sd), **look_of(name).line)
         ax.text(mean, peak + 0.04, f"p(x | {label(name)})", ha="center", va="bottom")
         ax.plot([0], [height], markersize=8, zorder=3, **look_of(name).points)
         ax.hlines(height, sizes[0], 0, color=GREY, linewidth=0.8, linestyle=":")
@@ -69,6 +73,7 @@ class _Mirror:
         above.set_xlabel(_("Form 3: the likelihood ratio $l(x)$, on a logarithmic scale"))
         ax.set_xlabel(_("Form 4: $h(x)$ = −ln $l(x)$"))
         (self.links,) = ax.plot([], [], color=GREY, linewidth=1, linestyle="--")
+        self.upper.add_legend()
 
     def show(self, ratio: float, threshold: float) -> dict[str, Any]:
         sample, cut = np.log([ratio, threshold])
@@ -93,7 +98,6 @@ def mirrored_scales(problem: Problem) -> Picture:
     ax.text(cut - 0.1, mirror.upper.middle, f"θ = {threshold}", ha="right", va="center")
     ax.text(-sample - 0.15, mirror.lower.middle, f"$h$ = ln {1 / ratio}", ha="right", va="center")
     ax.text(0.1 - cut, mirror.lower.middle, f"ln {1 / threshold}", va="center")
-    figure.legend(handles=[mirror.upper.sample, mirror.upper.threshold], loc="outside lower center", ncols=2)
     return figure
 
 
@@ -104,7 +108,6 @@ def explore_threshold() -> Explorer:
     healthy_density = floats(cell.decide().likelihoods)[0]
     figure, ax = new_figure(height=2.9)
     mirror = _Mirror(ax, cell)
-    figure.legend(handles=[mirror.upper.sample, mirror.upper.threshold], loc="outside lower center", ncols=2)
 
     def draw(prior: float, density: float) -> Frame:
         ratio, threshold = healthy_density / density, prior / (1 - prior)
@@ -120,20 +123,20 @@ def explore_threshold() -> Explorer:
     return Explorer(
         figure,
         draw,
-        prior=Slider(_("Prior P(ill)"), 0.05, 0.95, value=0.1, step=0.01, format=".2f"),
-        density=Slider(_("Density p(x | ill)"), 0.05, 3, value=0.4, step=0.05, format=".2f"),
+        prior=Slider(_("Prior P(ill)"), 0.05, 0.95, value=0.1, step=0.01),
+        density=Slider(_("Density p(x | ill)"), 0.05, 3, value=0.4, step=0.05),
     )
 
 
 @course_style()
-def underflow(problem: Problem, measurements: int = 1000) -> Picture:
+def underflow(problem: Problem) -> Picture:
     """Likelihood times prior as the same measurement repeats: multiplied as floats, and added as logs."""
     figure, (left, right) = new_figure(1, 2, height=3.2, sharex=True)
     floor = np.log10(np.finfo(float).smallest_subnormal)
-    counts = np.arange(measurements + 1)
+    counts = np.arange(MEASUREMENTS + 1)
     for name, likelihood in problem.decide().likelihoods.items():
         prior = float(problem.priors[name])
-        densities = np.full(measurements, float(likelihood))
+        densities = np.full(MEASUREMENTS, float(likelihood))
         products = prior * np.cumprod([1, *densities])
         alive = products > 0
         left.plot(counts[alive], np.log10(products[alive]), **look_of(name).line)
@@ -144,10 +147,10 @@ def underflow(problem: Problem, measurements: int = 1000) -> Picture:
         sums = np.log(prior) + np.cumsum([0, *np.log(densities)])
         right.plot(counts, sums, label=label(name), **look_of(name).line)
     left.axhspan(-750, floor, color=GREY, alpha=0.15, linewidth=0)
-    left.text(measurements / 2, -600, _("too small for a float"), ha="center", va="center")
+    left.text(MEASUREMENTS / 2, -600, _("too small for a float"), ha="center", va="center")
     powers = range(0, -750, -200)
     left.set_yticks(powers, [f"$10^{{{power}}}$" if power else "1" for power in powers])
-    left.set(title=_("Multiplying the densities"), xlim=(0, measurements), ylim=(-750, 0))
+    left.set(title=_("Multiplying the densities"), xlim=(0, MEASUREMENTS), ylim=(-750, 0))
     right.set(title=_("Adding their logarithms"), ylim=(-750 * np.log(10), 0))
     for ax in (left, right):
         ax.set_xlabel(_("Number of measurements"))

@@ -6,8 +6,10 @@ from bayeslib.language import _
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures.beliefs import RiskLines, region_of
-from bayeslib.presentation.figures.leukemia import floats, look_of, loss_rows, risk_list, screening, verdict
+from bayeslib.presentation.figures.leukemia import look_of, risk_list, screening, verdict
 from bayeslib.presentation.figures.ratio_scale import RATIO_TICKS, THICKNESS, Strip
+from bayeslib.presentation.legends import legend_below
+from bayeslib.presentation.plot_values import floats, loss_table
 from bayeslib.presentation.style import GREY, INK, Picture, course_style, label, new_figure
 
 CELLS = 1000
@@ -24,14 +26,14 @@ def risk_as_area(problem: Problem) -> Picture:
         for name, posterior in decision.posteriors.items()
     ]
     figure, axes = new_figure(1, len(problem.actions), height=3.3, sharey=True, gridspec_kw={"wspace": 0.08})
-    for ax, action, row in zip(axes, problem.actions, loss_rows(problem), strict=True):
+    for ax, action, row in zip(axes, problem.actions, loss_table(problem), strict=True):
         for name, left, width, height in zip(problem.classes, edges[:-1], widths, row, strict=True):
             bar = ax.bar(left, height, width, align="edge", **look_of(name).area)
             text = f"{problem.loss[action][name]} × {decision.posteriors[name]}"
             ax.bar_label(bar, [text if height else "0"], padding=3)
         title = _("Report {action}: risk {risk}").format(action=label(action), risk=decision.risks[action])
         ax.set_title(title, fontweight="bold" if action in decision.best_actions else "normal")
-        ax.set(xlim=(0, 1), ylim=(0, 1.15 * np.max(loss_rows(problem))))
+        ax.set(xlim=(0, 1), ylim=(0, 1.15 * np.max(loss_table(problem))))
         ax.set_xticks((edges[:-1] + edges[1:]) / 2, names)
         ax.set_xticks(edges, minor=True)
         ax.tick_params(axis="x", which="major", length=0, pad=6)
@@ -45,7 +47,7 @@ def risk_lines(problem: Problem) -> Picture:
     """The risk of each action over the posterior of the second class, close up where the lines cross."""
     figure, ax = new_figure(height=3.2)
     lines = RiskLines(ax, problem.actions, floats(problem.decide().posteriors)[1], top=1.3)
-    lines.show(loss_rows(problem))
+    lines.show(loss_table(problem))
     return figure
 
 
@@ -70,8 +72,8 @@ def explore_losses() -> Explorer:
     return Explorer(
         figure,
         draw,
-        miss=Slider(_("Loss for a miss, λ₁₂"), 0.5, 12, value=6, step=0.1, format=".1f"),
-        false_alarm=Slider(_("Loss for a false alarm, λ₂₁"), 0.1, 2.5, value=1, step=0.1, format=".1f"),
+        miss=Slider(_("Loss for a miss, λ₁₂"), 0.5, 12, value=6, step=0.1),
+        false_alarm=Slider(_("Loss for a false alarm, λ₂₁"), 0.1, 2.5, value=1, step=0.1),
     )
 
 
@@ -100,7 +102,7 @@ def threshold_moves(problem: Problem) -> Picture:
     ax.set_yticks([upper.middle, lower.middle], [_("Fewest errors"), _("Least risk")])
     ax.tick_params(axis="y", length=0)
     ax.set_xlabel(_("The likelihood ratio $l(x)$, on a logarithmic scale"))
-    figure.legend(handles=[upper.sample, upper.threshold], loc="outside lower center", ncols=2)
+    upper.add_legend()
     return figure
 
 
@@ -125,5 +127,5 @@ def errors_and_losses(problem: Problem) -> Picture:
         ax.set_xlim(-0.5, 1.6)
     errors.set(title=_("Errors in 1,000 cells"), ylim=(0, 1.12 * totals.max()))
     losses.set_title(_("Loss on 1,000 cells"))
-    figure.legend(*errors.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    legend_below(errors)
     return figure

@@ -6,22 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.contour import QuadContourSet
 
-from bayeslib.maths.distributions.normal import Normal, as_normal
+from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.problem import Problem
+from bayeslib.presentation.plot_values import normals_of, rings
 from bayeslib.presentation.style import INK, label, look
-
-# The last point is a gap, so that one line can hold several rings.
-ANGLES = np.append(np.linspace(0, 2 * np.pi, 97), np.nan)
-
-
-def normals_of(problem: Problem) -> list[Normal]:
-    return [normal for each in problem.likelihoods.values() if (normal := as_normal(each))]
-
-
-def rings(normal: Normal, distances: Iterable[float] = (1, 2)) -> np.ndarray:
-    """The points at these Mahalanobis distances from the mean, with a row for each feature."""
-    circles = np.hstack([distance * np.array([np.cos(ANGLES), np.sin(ANGLES)]) for distance in distances])
-    return normal.floats[0][:, None] + np.linalg.inv(normal.whitener) @ circles
 
 
 def grid_over(ax: Axes, points: int = 161) -> np.ndarray:

@@ -22,6 +22,7 @@ class Strip:
     def __init__(self, ax: Axes, bottom: float, sides: Sequence[Hashable]) -> None:
         ax.set(xlim=(-REACH, REACH), ylim=(0, 1), yticks=[])
         ax.spines["left"].set_visible(False)
+        self.figure = ax.figure
         self.bottom, self.middle, self.top = bottom, bottom + THICKNESS / 2, bottom + THICKNESS
         # The sides are translucent because moving parts are painted over the names.
         self.sides = [
@@ -35,6 +36,9 @@ class Strip:
             [], [], color=INK, linewidth=3, solid_capstyle="butt", label=_("threshold")
         )
         (self.sample,) = ax.plot([], [], label=_("our cell"), **CELL_MARKER)
+
+    def add_legend(self) -> None:
+        self.figure.legend(handles=[self.sample, self.threshold], loc="outside lower center", ncols=2)
 
     def show(self, sample: float, threshold: float) -> list[Artist]:
         left, right = self.sides

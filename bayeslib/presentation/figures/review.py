@@ -8,7 +8,18 @@ from bayeslib.maths.decision import weighted
 from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.problem import Problem
 from bayeslib.presentation.explorer import Explorer, Frame, Slider
-from bayeslib.presentation.style import ERROR, GREY, INK, PALE, Picture, course_style, label, look, new_figure
+from bayeslib.presentation.style import (
+    CENTRED,
+    ERROR,
+    GREY,
+    INK,
+    PALE,
+    Picture,
+    course_style,
+    label,
+    look,
+    new_figure,
+)
 
 BOX_WIDTH = 0.72
 MEANS = {"sound": 0, "cracked": 2}
@@ -35,18 +46,17 @@ def route(problem: Problem) -> Picture:
     figure, ax = new_figure(height=3)
     ax.set(xlim=(-0.42, 4.42), ylim=(-1.5, 1.55))
     ax.set_axis_off()
-    centred = {"ha": "center", "va": "center"}
 
     def box(place: int, title: str) -> None:
         corner = (place - BOX_WIDTH / 2, -0.65)
         ax.add_patch(
             FancyBboxPatch(corner, BOX_WIDTH, 1.35, "square,pad=0", facecolor="white", edgecolor=GREY)
         )
-        ax.text(place, 0.5, title, weight="bold", **centred)
+        ax.text(place, 0.5, title, weight="bold", **CENTRED)
 
     for place, (title, symbol, values) in enumerate(stages):
         box(place, title)
-        ax.text(place, 0.2, symbol, size=9, **centred)
+        ax.text(place, 0.2, symbol, size=9, **CENTRED)
         for index, (name, value) in enumerate(values.items()):
             patch = {"facecolor": look(index).tint, "edgecolor": "none", "pad": 2}
             ax.text(
@@ -55,11 +65,11 @@ def route(problem: Problem) -> Picture:
                 f"{label(name)} {float(value):.3g}",
                 size=9,
                 bbox=patch,
-                **centred,
+                **CENTRED,
             )
     box(len(stages), _("Action"))
     chosen = {"facecolor": look(problem.actions.index(decision.action)).tint, "edgecolor": "none", "pad": 4}
-    ax.text(len(stages), -0.1, label(decision.action), bbox=chosen, **centred)
+    ax.text(len(stages), -0.1, label(decision.action), bbox=chosen, **CENTRED)
     for place, (move, slip) in enumerate(zip(moves, slips, strict=True)):
         ends = (place + BOX_WIDTH / 2, 0), (place + 1 - BOX_WIDTH / 2, 0)
         ax.annotate("", ends[1], ends[0], arrowprops={"arrowstyle": "-|>", "color": INK})
@@ -110,6 +120,6 @@ def explore_thresholds() -> Explorer:
     return Explorer(
         figure,
         draw,
-        prior=Slider(_("Prior of sound, P(ω₁)"), 0.2, 0.95, value=0.8, step=0.05, format=".2f"),
+        prior=Slider(_("Prior of sound, P(ω₁)"), 0.2, 0.95, value=0.8, step=0.05),
         miss=Slider(_("Loss of a miss, λ₁₂"), 1, 20, value=5, step=1),
     )

@@ -9,12 +9,11 @@ from bayeslib.presentation.explorer import Explorer, Frame, Slider
 from bayeslib.presentation.figures.beliefs import Triangle
 from bayeslib.presentation.figures.leukemia import (
     fever_clinic,
-    floats,
     look_of,
-    loss_rows,
     risk_list,
     verdict,
 )
+from bayeslib.presentation.plot_values import floats, loss_table
 from bayeslib.presentation.style import GREY, INK, Picture, course_style, label, new_figure
 
 
@@ -48,7 +47,7 @@ def triangle(problem: Problem) -> Picture:
     """The regions into which a loss table cuts the posteriors of three classes."""
     figure, ax = new_figure(height=3.8)
     regions = Triangle(ax, problem.classes, problem.actions, floats(problem.decide().posteriors))
-    regions.show(loss_rows(problem))
+    regions.show(loss_table(problem))
     regions.name_regions()
     return figure
 
@@ -87,6 +86,6 @@ def explore_triangle() -> Explorer:
     return Explorer(
         figure,
         draw,
-        miss=Slider(_("Cost of overlooking leukemia, m"), 0.2, 8, value=1, step=0.1, format=".1f"),
-        constant=Slider(_("Added to the column for ill"), 0, 4, value=0, step=0.1, format=".1f"),
+        miss=Slider(_("Cost of overlooking leukemia, m"), 0.2, 8, value=1, step=0.1),
+        constant=Slider(_("Added to the column for ill"), 0, 4, value=0, step=0.1),
     )
