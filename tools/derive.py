@@ -1,20 +1,17 @@
 """Bring solutions/ into step with the exercise data, run it, and derive exercises/ from it."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
 from bayeslib.language import get_language, set_language
 from tools.exercise_cells import completed, student_copy
-from tools.refresh import ROOT, execute, name_cells, notebooks_in
+from tools.refresh import ROOT, execute, notebooks_in, report, run_on_all, store
 
 SOLUTIONS, EXERCISES = ROOT / "solutions", ROOT / "exercises"
 
@@ -50,27 +47,14 @@ def derive(name: Path, solutions: Path = SOLUTIONS, exercises: Path = EXERCISES)
     execute(student, (exercises / name).parent)
     if source.read_bytes() != before:
         raise ValueError("It was edited while it ran. Derive it again.")
-    return _store(solution, source) | _store(student, exercises / name)
+    return store(solution, source) | store(student, exercises / name)
 
 
-def _store(notebook: NotebookNode, path: Path) -> bool:
-    name_cells(notebook)
-    content = (nbformat.writes(notebook) + "\n").encode("utf-8")
-    changed = not path.exists() or path.read_bytes() != content
-    if changed:
-        path.write_bytes(content)
-    return changed
-
-
-def _report(path: Path) -> bool:
-    try:
-        if not path.resolve().is_relative_to(SOLUTIONS.resolve()):
-            raise ValueError("Give a notebook in solutions/, which is the source.")
-        changed = derive(path.resolve().relative_to(SOLUTIONS.resolve()))
-    except (CellExecutionError, CellTimeoutError, DeadKernelError, OSError, SyntaxError, ValueError) as error:
-        print(f"FAILED    {os.path.relpath(path)}\n{error}", file=sys.stderr, flush=True)
-        return False
-    print(f"{'updated  ' if changed else 'unchanged'} {os.path.relpath(path)}", flush=True)
+def _job(path: Path) -> bool:
+    if not path.resolve().is_relative_to(SOLUTIONS.resolve()):
+        raise ValueError("Give a notebook in solutions/, which is the source.")
+    changed = derive(path.resolve().relative_to(SOLUTIONS.resolve()))
+    report("updated" if changed else "unchanged", path)
     return True
 
 
@@ -78,8 +62,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.derive", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, help="solution notebooks or folders (default: all)")
     paths = notebooks_in(parser.parse_args(arguments).paths or [SOLUTIONS])
-    with ProcessPoolExecutor(max(1, min(len(paths), os.cpu_count() or 1, 8))) as pool:
-        return int(not all(list(pool.map(_report, paths))))
+    return run_on_all(_job, paths)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ import hashlib
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -68,26 +70,47 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
             part.metadata.pop(key, None)
 
 
+def store(notebook: NotebookNode, path: Path) -> bool:
+    """Write a notebook if it differs from the file, and say whether it did."""
+    name_cells(notebook)
+    content = (nbformat.writes(notebook) + "\n").encode("utf-8")
+    changed = not path.exists() or path.read_bytes() != content
+    if changed:
+        path.write_bytes(content)
+    return changed
+
+
 def refresh(path: Path) -> bool:
     """Run one notebook and store it. Say whether the file changed."""
     before = path.read_bytes()
     notebook = nbformat.reads(before.decode("utf-8"), as_version=4)
     execute(notebook, path.parent)
-    name_cells(notebook)
-    after = (nbformat.writes(notebook) + "\n").encode("utf-8")
     if path.read_bytes() != before:
         raise ValueError("It was edited while it ran. Refresh it again.")
-    if after != before:
-        path.write_bytes(after)
-    return after != before
+    return store(notebook, path)
 
 
-def _report(path: Path) -> bool:
+def report(status: str, path: Path, *notes: str) -> None:
+    print(f"{status:9} {os.path.relpath(path)}", *notes, sep="\n\n", flush=True)
+
+
+def _attempt(job: Callable[[Path], bool], path: Path) -> bool:
     try:
-        print(f"{'updated  ' if refresh(path) else 'unchanged'} {os.path.relpath(path)}", flush=True)
-    except (CellExecutionError, CellTimeoutError, DeadKernelError, OSError, ValueError) as error:
+        return job(path)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError, OSError, SyntaxError, ValueError) as error:
         print(f"FAILED    {os.path.relpath(path)}\n{error}", file=sys.stderr, flush=True)
         return False
+
+
+def run_on_all(job: Callable[[Path], bool], paths: list[Path]) -> int:
+    """Do a job on several notebooks at once. The result is an exit status: 0 if every job returned True."""
+    with ProcessPoolExecutor(max(1, min(len(paths), os.cpu_count() or 1, 8))) as pool:
+        succeeded = list(pool.map(partial(_attempt, job), paths))
+    return 0 if all(succeeded) else 1
+
+
+def _job(path: Path) -> bool:
+    report("updated" if refresh(path) else "unchanged", path)
     return True
 
 
@@ -97,8 +120,7 @@ def main(arguments: list[str] | None = None) -> int:
         "paths", nargs="*", type=Path, help="notebooks or folders (default: the whole course)"
     )
     paths = notebooks_in(parser.parse_args(arguments).paths or [ROOT / folder for folder in FOLDERS])
-    with ProcessPoolExecutor(max(1, min(len(paths), os.cpu_count() or 1, 8))) as pool:
-        return int(not all(list(pool.map(_report, paths))))
+    return run_on_all(_job, paths)
 
 
 if __name__ == "__main__":

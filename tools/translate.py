@@ -1,19 +1,16 @@
 """Carry the English notebooks' code over to the Chinese edition, run it, and list what needs translating."""
 
 import argparse
-import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import nbformat
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
 from tools.derive import SOLUTIONS, derive, language_of
 from tools.exercise_cells import completed
 from tools.pairing import carried
-from tools.refresh import ROOT, name_cells, notebooks_in, refresh
+from tools.refresh import ROOT, name_cells, notebooks_in, refresh, report, run_on_all, store
 
 SOURCES = (ROOT / "notebooks", SOLUTIONS)
 
@@ -42,28 +39,21 @@ def carry(original: Path, accept: bool = False) -> list[str]:
     for cell in notebook.cells:
         if old := ran.get(cell.id):
             cell.outputs, cell.execution_count = old.outputs, old.execution_count
-    content = (nbformat.writes(notebook) + "\n").encode("utf-8")
     target.parent.mkdir(exist_ok=True)
-    target.write_bytes(content)
+    store(notebook, target)
     return faults
 
 
-def _report(original: Path, accept: bool) -> bool:
-    target = translation_of(original)
-    try:
-        if original.parent not in [folder.resolve() for folder in SOURCES]:
-            raise ValueError("Give a notebook in notebooks/ or solutions/.")
-        faults = carry(original, accept)
-        if original.parent.name == SOLUTIONS.name:
-            derive(target.relative_to(original.parent))
-        else:
-            refresh(target)
-    except (CellExecutionError, CellTimeoutError, DeadKernelError, OSError, SyntaxError, ValueError) as error:
-        print(f"FAILED    {os.path.relpath(target)}\n{error}", file=sys.stderr, flush=True)
-        return False
-    print(
-        f"{'TO DO    ' if faults else 'current  '} {os.path.relpath(target)}", *faults, sep="\n\n", flush=True
-    )
+def _job(target: Path, accept: bool) -> bool:
+    original = original_of(target)
+    if original.parent not in [folder.resolve() for folder in SOURCES]:
+        raise ValueError("Give a notebook in notebooks/ or solutions/.")
+    faults = carry(original, accept)
+    if original.parent.name == SOLUTIONS.name:
+        derive(target.relative_to(original.parent))
+    else:
+        refresh(target)
+    report("TO DO" if faults else "current", target, *faults)
     return not faults
 
 
@@ -76,9 +66,8 @@ def main(arguments: list[str] | None = None) -> int:
     args = parser.parse_args(arguments)
     if args.accept and not args.paths:
         parser.error("With --accept, name the notebooks that you have revised.")
-    paths = sorted({original_of(path) for path in notebooks_in(args.paths or list(SOURCES))})
-    with ProcessPoolExecutor(max(1, min(len(paths), os.cpu_count() or 1, 8))) as pool:
-        return int(not all(list(pool.map(partial(_report, accept=args.accept), paths))))
+    targets = {translation_of(original_of(path)) for path in notebooks_in(args.paths or list(SOURCES))}
+    return run_on_all(partial(_job, accept=args.accept), sorted(targets))
 
 
 if __name__ == "__main__":
