@@ -169,7 +169,8 @@ class Task:
     def _question(self, name: str, i: int) -> Question:
         if name in RULE_STEPS or self.story.criterion != "bayes":
             return self._rule_question(name, i)
-        problem = self.problem if name == "mahalanobis_squared" else self.posed
+        # The other answers can be exactly 0, which a float would miss.
+        problem = self.posed if name in ("posterior", "decision") else self.problem
         *earlier, x = self.observations
         if name == "first_posterior":
             return Question(problem, "posterior", x=self.observations[0], of=problem.classes[i])

@@ -100,11 +100,12 @@ def listed(key: str, part: object, count: int) -> list[Any]:
 
 
 def read_seen(x: object, outcomes: Sequence[str]) -> tuple[int, ...]:
-    seen = [str(outcome).strip() for outcome in ([] if x is None else x if isinstance(x, list) else [x])]
-    if len(seen) > MOST_OBSERVATIONS or not set(seen) <= set(outcomes):
+    given = [] if x is None else x if isinstance(x, list) else [x]
+    seen, known = ([str(name).strip().casefold() for name in names] for names in (given, outcomes))
+    if len(seen) > MOST_OBSERVATIONS or not set(seen) <= set(known):
         message = _("x must be one of the outcomes ({outcomes}) or a list of up to {most}, not {value!r}.")
         raise ValueError(message.format(outcomes=", ".join(outcomes), most=MOST_OBSERVATIONS, value=x))
-    return tuple(outcomes.index(outcome) for outcome in seen)
+    return tuple(known.index(outcome) for outcome in seen)
 
 
 def check_ranges(story: Story) -> None:

@@ -51,7 +51,7 @@ def read_topic(data: object, name: str) -> Topic:
     place = name
     try:
         data = check_keys(data, TOPIC_KEYS, required=("format", "title", "steps", "stories"))
-        if data["format"] != FORMAT:
+        if data["format"] not in (FORMAT, str(FORMAT)):
             message = _(
                 "The format is {format!r}, but this release reads format = 1. Is bayeslib up to date?"
             )

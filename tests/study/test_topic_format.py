@@ -38,6 +38,11 @@ def test_the_manuals_example_loads_however_it_is_saved(tmp_path, saved):
     assert bl.practice(path, 5).task.paper.text() == generate(eggs(), 5).paper.text()
 
 
+@pytest.mark.parametrize(("old", "new"), [("format = 1", 'format = "1"'), ('x = "line"', 'x = "Line"')])
+def test_loose_typing_gives_the_same_problem(old, new):
+    assert answers(eggs(old, new)) == answers(eggs())
+
+
 def test_a_story_stays_text():
     task = generate(eggs("This egg", "<b>*{{This}}*</b>\n\negg"), 1)
     assert "costs $2" in task.statement.text() and "<b>*{This}*</b>\negg" in task.statement.text()
@@ -179,6 +184,15 @@ def test_a_ratio_can_be_asked_where_no_threshold_exists():
 def test_an_impossible_model_is_refused_whatever_is_asked(step, model):
     with pytest.raises(ValueError, match="No usable combination"):
         fixed([step], priors=[0.3, 0.7], **model)
+
+
+def test_normal_classes_keep_their_exact_answers():
+    normals = [{"mean": 0.1, "sd": 0.3}, {"mean": 0.5, "sd": 0.3}]
+    steps = ["h", "mahalanobis_squared 1", "posterior 1", "decision"]
+    task = generate(fixed(steps, priors=[0.3, 0.7], likelihoods=normals, x=0.3), 0)
+    for step, answer in zip(task.steps, ["0", "4/9", "3/10", "b"], strict=True):
+        assert judge(step.question, answer).status == "right"
+    assert "Decide b" in task.working.text()
 
 
 def test_wrapping_a_chinese_story_adds_no_space():
