@@ -10,7 +10,7 @@ import sympy as sp
 
 from bayeslib.language import _
 from bayeslib.maths.data import samples
-from bayeslib.maths.data.quadratics import Quadratics
+from bayeslib.maths.data.quadratics import BLOCK, Quadratics
 from bayeslib.maths.distributions.normal import as_normal
 from bayeslib.maths.reading import read_observation
 
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 # Risks this close, relatively, are a tie that rounding has split.
 TIE = 1e-11
-# Samples go through in blocks of about this many numbers, which stay in the processor's cache.
-BLOCK = 2**17
 # For each block: its rows of X, and ln p(x|ω)P(ω) with a row for each class.
 Blocks = Iterator[tuple[slice, np.ndarray]]
 
@@ -137,20 +135,17 @@ class _Model:
             )
             raise ValueError(message.format(count=len(columns), needed=d))
         names = found or self.problem.feature_names or range(d)
-        quadratics, size = self.quadratics, max(BLOCK // len(self.problem.classes), 512)
-        if quadratics is None:
+        if quadratics := self.quadratics:
+            if not (isinstance(columns, np.ndarray) and columns.dtype.kind in "iuf"):
+                columns = samples.as_matrix(columns, names)
+            blocks = self._blocks(lambda rows: quadratics(columns[:, rows]), columns, names)
+        else:
             columns = [self._read(j, column, names[j]) for j, column in enumerate(columns)]
-            return len(columns[0]), self._blocks(lambda rows: self._logs(columns, rows), columns, names, size)
-        if not (isinstance(columns, np.ndarray) and columns.dtype.kind in "iuf"):
-            columns = samples.as_matrix(columns, names)
-        # Work that is mostly matrix products gains more from long rows than from the cache.
-        stretch = 4 if quadratics.squares is None and columns.dtype == float else 1
-        size = max(stretch * BLOCK // quadratics.width, 1024)
-        return len(columns[0]), self._blocks(lambda rows: quadratics(columns[:, rows]), columns, names, size)
+            blocks = self._blocks(lambda rows: self._logs(columns, rows), columns, names)
+        return len(columns[0]), blocks
 
-    def _blocks(
-        self, log_joint: Callable[[slice], np.ndarray], columns: Any, names: Any, size: int
-    ) -> Blocks:
+    def _blocks(self, log_joint: Callable[[slice], np.ndarray], columns: Any, names: Any) -> Blocks:
+        size = self.quadratics.block_size if self.quadratics else max(BLOCK // len(self.log_priors), 512)
         for start in range(0, len(columns[0]), size):
             rows = slice(start, start + size)
             with np.errstate(all="ignore"):
