@@ -9,8 +9,7 @@ from unittest.mock import patch
 import numpy as np
 from IPython.core.pylabtools import print_figure
 
-from bayeslib.presentation.controls import Choice, Slider
-from bayeslib.presentation.explorer import Explorer
+from bayeslib.presentation.explorer import Explorer, Slider
 from bayeslib.presentation.style import Picture, course_style
 from benchmarks.measure import Row
 from tools.explorers import all_explorers
@@ -18,10 +17,8 @@ from tools.explorers import all_explorers
 STOPS = 9
 
 
-def stops(control: Slider | Choice) -> list[Any]:
+def stops(control: Slider) -> list[float]:
     """Values across a control's whole range."""
-    if isinstance(control, Choice):
-        return [control.ends[index % len(control.ends)] for index in range(STOPS)]
     spread = np.geomspace if control.log else np.linspace
     return [control.read(value) for value in spread(control.low, control.high, STOPS)]
 

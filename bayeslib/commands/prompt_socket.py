@@ -16,9 +16,9 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
         self.websocket_handler.set_nodelay(True)
         return super().connect()
 
-    def disconnect(self) -> None:
+    def disconnect(self) -> Any:
         self._drop_busy_notice()
-        super().disconnect()
+        return super().disconnect()
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         """Hold back a widget's "busy", on which JupyterLab repaints its bars and fetches a new tab icon."""

@@ -137,8 +137,10 @@ class Decision(ShowsWorking):
     def risks(self) -> ByName[sp.Expr]:
         problem, posteriors = self.problem, self.posteriors
         if not problem.has_zero_one_loss:
-            rows = (row.values() for row in problem.loss.values())
+            rows = [list(row.values()) for row in problem.loss.values()]
             risks = conditional_risks(rows, list(posteriors.values()))
+            # The posteriors sum to 1, which SymPy may not see, so a loss common to all classes is the risk.
+            risks = [row[0] if len(set(row)) == 1 else risk for row, risk in zip(rows, risks, strict=True)]
             return ByName(zip(problem.actions, map(settled, risks), strict=True))
         # 1 - P(ω | x) is quick for many classes, but would lose the digits of a posterior near 1.
         likeliest = problem.classes[self._likeliest]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import truediv
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from bayeslib.language import _, listing
-from bayeslib.maths.numbers import excess_over_one, non_negative
+from bayeslib.maths.numbers import excess_over_one, log_of, non_negative
 from bayeslib.maths.results import ByName, Label
 
 if TYPE_CHECKING:
@@ -18,9 +19,12 @@ DISCRETE, CONTINUOUS = "discrete", "continuous"
 x = sp.Symbol("x", real=True)
 
 
+def feature_labels(count: int) -> list[str]:
+    return ["x"] if count == 1 else [f"x{i + 1}" for i in range(count)]
+
+
 def feature_symbols(count: int) -> tuple[sp.Symbol, ...]:
-    """x for one feature; x1, x2, … for several."""
-    return (x,) if count == 1 else tuple(sp.Symbol(f"x{i + 1}", real=True) for i in range(count))
+    return tuple(sp.Symbol(label, real=True) for label in feature_labels(count))
 
 
 class Likelihood:
@@ -83,13 +87,25 @@ class Table(Likelihood):
                 ).format(total=1 + excess)
             )
 
+    @classmethod
+    def from_counts(cls, counts: Mapping[Label, int], smoothing: sp.Expr) -> Table:
+        """Each outcome's share of the counts, after `smoothing` is added to every count."""
+        top, bottom = smoothing.as_numer_denom()
+        if smoothing.is_Rational:  # Python's integers are far quicker than SymPy's
+            top, bottom = int(top), int(bottom)
+        total = sum(counts.values()) * bottom + len(counts) * top
+        share = sp.Rational if smoothing.is_Rational else truediv
+        table = cls.__new__(cls)  # the shares need no checking
+        table.probabilities = ByName((k, share(count * bottom + top, total)) for k, count in counts.items())
+        return table
+
     def at(self, point: tuple[Any, ...]) -> sp.Expr:
         return self.probabilities.get(point[0], sp.S.Zero)
 
     def log_at(self, columns: Sequence[ndarray]) -> ndarray:
         import numpy as np
 
-        logs = {outcome: float(sp.log(p)) for outcome, p in self.probabilities.items() if p != 0}
+        logs = {outcome: log_of(p) for outcome, p in self.probabilities.items()}
         return np.array([logs.get(outcome, -np.inf) for outcome in columns[0].tolist()], dtype=float)
 
     def log_expression(self, symbols: Sequence[sp.Symbol]) -> sp.Expr:

@@ -157,3 +157,15 @@ def settled(value: sp.Expr) -> sp.Expr:
         return value.evalf()
     has_only_surds = not value.has(sp.Function, sp.NumberSymbol) and len(value.atoms(sp.Pow)) < 6
     return sp.expand(sp.radsimp(sp.expand(value))) if has_only_surds else value
+
+
+def settled_number(value: sp.Expr) -> sp.Expr:
+    """A number in its plainest form. A formula in symbols is left as it was built."""
+    return value if value.free_symbols else settled(value)
+
+
+def log_of(value: sp.Expr) -> float:
+    """The logarithm of a probability as a float, even if the probability is too small for one."""
+    if not value.is_Rational:
+        return float(sp.log(value.evalf())) if value else -math.inf
+    return math.log(value.p) - math.log(value.q) if value.p else -math.inf

@@ -139,9 +139,7 @@ class Problem(ShowsWorking):
 
     def sides(self) -> tuple[Label, Label]:
         """With two classes: the best action if the first were certain, and if the second were."""
-        if len(self.classes) != 2:
-            message = _("This needs exactly two classes, and the problem has {count}. Use decide or rule.")
-            raise ValueError(message.format(count=len(self.classes)))
+        self.require_two_classes()
         candidates = self.classes if set(self.classes) <= set(self.actions) else self.actions
         if len(candidates) != 2:
             message = _("This needs two actions, one for each class, but the actions are {actions}.")
@@ -190,6 +188,11 @@ class Problem(ShowsWorking):
             names = listing(map(repr, self.classes))
             raise ValueError(_("There is no {name!r}. Choose from {names}.").format(name=cls, names=names))
         return cls
+
+    def require_two_classes(self) -> None:
+        if len(self.classes) != 2:
+            message = _("This needs exactly two classes, and the problem has {count}. Use decide or rule.")
+            raise ValueError(message.format(count=len(self.classes)))
 
     def require_distributions(self) -> None:
         if not self.kinds:

@@ -8,7 +8,14 @@ from typing import Any
 import sympy as sp
 
 from bayeslib.language import _, listing
-from bayeslib.maths.likelihoods import CONTINUOUS, DISCRETE, Likelihood, Table, read_likelihood
+from bayeslib.maths.likelihoods import (
+    CONTINUOUS,
+    DISCRETE,
+    Likelihood,
+    Table,
+    feature_labels,
+    read_likelihood,
+)
 from bayeslib.maths.numbers import exact, excess_over_one, non_negative
 from bayeslib.maths.results import ByName, Label, spelling
 
@@ -186,10 +193,6 @@ def read_observation(
         )
     labels = names or feature_labels(len(outcomes))
     return tuple(_read_feature(*each) for each in zip(values, outcomes, map(str, labels), strict=True))
-
-
-def feature_labels(count: int) -> list[str]:
-    return ["x"] if count == 1 else [f"x{i + 1}" for i in range(count)]
 
 
 def _read_feature(value: Any, outcomes: Mapping[Label, Label] | None, what: str) -> Any:

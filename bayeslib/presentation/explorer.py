@@ -20,10 +20,10 @@ from matplotlib.text import Text
 
 from bayeslib.language import _
 from bayeslib.presentation import fonts
-from bayeslib.presentation.controls import Choice, Slider, require_offered
+from bayeslib.presentation.slider import Slider
 from bayeslib.presentation.style import ERROR, Picture, course_style, show
 
-__all__ = ["Choice", "Explorer", "Frame", "Slider"]
+__all__ = ["Explorer", "Frame", "Slider"]
 
 
 class Frame:
@@ -53,7 +53,7 @@ class Explorer:
     [0.2, 0.2]
     """
 
-    def __init__(self, figure: Picture, draw: Callable[..., Frame], /, **controls: Slider | Choice) -> None:
+    def __init__(self, figure: Picture, draw: Callable[..., Frame], /, **controls: Slider) -> None:
         self.figure = figure
         self.draw = draw
         self.controls = controls
@@ -66,7 +66,6 @@ class Explorer:
     def set(self, **values: Any) -> Frame:
         """Draw the frame for these values, the other controls staying where they are."""
         for name, value in values.items():
-            require_offered(self.controls[name], self.controls[name].read(value))
             self.values[name] = self.controls[name].read(value)
         with course_style(self.figure.language):
             if self._background is None:

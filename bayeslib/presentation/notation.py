@@ -45,7 +45,7 @@ def _to_latex(text: str) -> str:
     text = re.sub(r"(?<![\\A-Za-z])(ln|exp|max|min)(?![A-Za-z])", r"\\\1 ", text)
     for mark, small in (("_", _SUBSCRIPTS), ("^", _SUPERSCRIPTS)):
         text = re.sub(f"[{''.join(small)}]+", mark + r"{\g<0>}", text).translate(str.maketrans(small))
-    return text.translate(_LATEX)
+    return text.replace("λ̄", r"\bar λ").translate(_LATEX)
 
 
 def formula(template: str, *values: Any) -> Math:

@@ -140,7 +140,7 @@ def _minimax(task: Task, rule: Rule) -> Iterator[Any]:
         [series([names[i] for i in test.outcomes] or ["∅"]), *map(decimal, (*test.errors, *test.risks))]
         for test in tests
     ]
-    yield Table([sentence(_("choose $ω₁$ on")), *map(formula, ("p₁(e)", "p₂(e)", "r₁", "r₂"))], rows)
+    yield Table([sentence(_("choose $ω₁$ on")), *map(formula, ("p₁(e)", "p₂(e)", "λ̄₁", "λ̄₂"))], rows)
     message = _("The risks cross at “{outcome}”. Choose $ω₁$ there with the probability $γ$ that evens them:")
     yield sentence(message, outcome=names[after.outcomes[-1]])
     sides = [

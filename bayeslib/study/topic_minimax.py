@@ -40,7 +40,7 @@ def ratio_tests(tables: Sequence[Sequence[Any]], loss: Sequence[Sequence[Any]]) 
 
 
 def equal_risks(tests: Sequence[RatioTest]) -> tuple[RatioTest, RatioTest, Any]:
-    """The two tests between which r₁ falls below r₂, and the chance of the second that evens them."""
+    """The two tests between which λ̄₁ falls below λ̄₂, and the chance of the second that evens them."""
     for before, after in pairwise(tests):
         above, below = (test.risks[0] - test.risks[1] for test in (before, after))
         if above > 0 >= below:

@@ -14,7 +14,7 @@ from tools.messages import is_translated, mismatches, read
 
 PROSE = re.compile(r"(?<![\w\\<.-])[A-Za-z][a-z]+,? [a-z]+ [a-z]{2,}")
 WORD = re.compile(r"(?<![\w\\])[A-Za-z][a-z]{3,}")
-SHOWING = {"Heading", "Slider", "Choice", "Frame", "sentence", "print", "annotate", "set_title", "ValueError"}
+SHOWING = {"Heading", "Slider", "Frame", "sentence", "print", "annotate", "set_title", "ValueError"}
 SHOWING |= {"set_xlabel", "set_ylabel", "suptitle", "TypeError"}
 SHOWN_OPTIONS = {"label", "xlabel", "ylabel", "title", "help", "description"}
 # A legend's place, Greek letters, code, an address, the program's name, Python's wording, and keys.

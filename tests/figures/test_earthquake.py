@@ -27,7 +27,7 @@ def test_the_verdict_reverses_as_the_prior_crosses_a_sixth(explorer, prior, odd,
 
 
 def test_the_turning_points_are_marked(explorer):
-    assert explorer.controls["prior"].ends == (0, 1)
+    assert (explorer.controls["prior"].low, explorer.controls["prior"].high) == (0, 1)
     assert {tick.get_text() for tick in explorer.figure.axes[0].get_xticklabels()} == {
         "0",
         "1/6",

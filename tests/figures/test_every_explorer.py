@@ -26,10 +26,12 @@ def test_every_control_matters_and_every_combination_of_ends_draws(name):
 
     for key, control in explorer.controls.items():
         assert explorer.widgets[key].value == pytest.approx(start[key])
-        states = {(explorer.set(**start | {key: end}).html(), explorer.png) for end in control.ends}
+        states = {
+            (explorer.set(**start | {key: end}).html(), explorer.png) for end in (control.low, control.high)
+        }
         assert len(states | {first}) > 1, f"{key} changes nothing"
 
-    for ends in itertools.product(*(control.ends for control in explorer.controls.values())):
+    for ends in itertools.product(*((control.low, control.high) for control in explorer.controls.values())):
         frame = explorer.set(**dict(zip(explorer.controls, ends, strict=True)))
         assert frame.verdict
         assert not re.search(r"\bnan\b", frame.html()), ends

@@ -74,6 +74,22 @@ def test_gaussians_agree_with_scipy(d, c, shape):
     assert (problem.predict(X) == logs.argmax(axis=1) + 1).all()
 
 
+@pytest.mark.parametrize("d", [3, 20, 70])
+@pytest.mark.parametrize("origin", [0, 4, 10**4])
+@pytest.mark.parametrize("model", ["quadratic", "linear", "naive"])
+def test_no_layout_or_origin_changes_the_posteriors_or_the_input(d, origin, model):
+    random, y = np.random.default_rng(d), np.arange(900) % 3
+    training = random.normal(size=(900, d)) + random.normal(size=(3, d))[y] / d
+    problem = bl.fit(training + origin, y, model)
+    X = random.integers(-1, 2, size=(50, d)) + origin
+    normals = [normal.floats for normal in problem.likelihoods.values()]
+    logs = np.transpose([scipy.stats.multivariate_normal(*normal).logpdf(X) for normal in normals])
+    for given in (X, X.astype(float), np.asfortranarray(X, float), X.astype(np.float32), X.tolist()):
+        found = problem.predict_proba(given)
+        np.testing.assert_allclose(found, scipy.special.softmax(logs, axis=1), atol=1e-10)
+        assert np.array_equal(given, X)
+
+
 def test_exact_ties_go_to_the_first_action():
     random = np.random.default_rng(0)
     ties = 0

@@ -197,3 +197,15 @@ def test_a_decision_loads_no_heavy_library():
 def test_a_mistake_is_named(mistake, named):
     with pytest.raises(ValueError, match=named):
         mistake()
+
+
+def test_a_loss_that_is_the_same_for_every_class_is_its_own_risk():
+    loss = [[0, 1], [1, 0], [0.3, 0.3]]
+    problem = bl.Problem([0.3, 0.7], [bl.Normal(0, sd=1), bl.Normal(2, sd=3)], loss)
+    assert problem.decide(1).risks[3] == sp.Rational(3, 10)
+
+
+def test_a_probability_too_small_for_a_float_still_counts_among_many_samples():
+    tiny = sp.Rational(1, 10**400)
+    tables = [{"a": k * tiny, "b": 1 - k * tiny} for k in (1, 3)]
+    assert bl.Problem([0.5, 0.5], tables).predict_proba(["a"])[0] == pytest.approx([0.25, 0.75])

@@ -186,3 +186,16 @@ def test_an_unseen_category_is_named():
     problem = bl.fit(pd.DataFrame(SMALL, columns=["age", "size"]), ANSWERS, "naive")
     with pytest.raises(ValueError, match="'size' of row 1 .*'XL'"):
         problem.predict([(1, "S"), (1, "XL")])
+
+
+@pytest.mark.parametrize("smoothing", [0.5, sp.sqrt(2), sp.Symbol("k", positive=True)])
+def test_smoothing_need_not_be_whole(smoothing):
+    table = bl.fit(["a", "a", "b", "b"], [0, 0, 0, 1], "naive", smoothing=smoothing).likelihoods[0]
+    k = sp.nsimplify(smoothing)
+    assert sp.simplify(table.probabilities["a"] - (2 + k) / (3 + 2 * k)) == 0
+
+
+@pytest.mark.parametrize("column", [[1.5, "a", "b", "c"], ["a", "b", "c", 1.5]])
+def test_a_measurement_among_words_is_refused_in_any_order(column):
+    with pytest.raises(ValueError, match="where a number is needed"):
+        bl.fit([[value] for value in column], [0, 0, 1, 1], "naive")

@@ -8,7 +8,7 @@ from PIL import Image
 from bayeslib.commands.stills import WIDGET_VIEW, before_saving
 from bayeslib.language import get_language, set_language
 from bayeslib.presentation import fonts
-from bayeslib.presentation.explorer import Choice, Explorer, Frame, Slider, quick_png
+from bayeslib.presentation.explorer import Explorer, Frame, Slider, quick_png
 from bayeslib.presentation.style import course_style, new_figure
 
 
@@ -20,9 +20,9 @@ def explore():
 
     def draw(x, name):
         point.set_data([x], [0.5 / (x + 0.5)])
-        return Frame(name, get_language(), point=point, area=[ax.fill_between([0, x], [1, 1])])
+        return Frame(["a", "<b>&"][name], get_language(), point=point, area=[ax.fill_between([0, x], [1, 1])])
 
-    return Explorer(figure, draw, x=Slider("x", -0.5, 1, 0.2), name=Choice("n", {"a": "A", "<b>&": "B"}))
+    return Explorer(figure, draw, x=Slider("x", -0.5, 1, 0.2), name=Slider("n", 0, 1, 0, step=1))
 
 
 def pixels(png):
@@ -47,8 +47,8 @@ def test_a_frame_is_the_picture_that_a_full_redraw_gives():
 def test_the_widgets_drive_the_picture_and_the_readout_stays_text():
     explorer = explore()
     explorer.widgets["x"].value = 0.1 + 0.2
-    explorer.widgets["name"].value = "<b>&"
-    assert explorer.values == {"x": 0.3, "name": "<b>&"}
+    explorer.widgets["name"].value = 1
+    assert explorer.values == {"x": 0.3, "name": 1}
     assert "<b>&lt;b&gt;&amp;</b>" in explorer.readout.value
     assert urlopen(bytes(explorer.image.value).decode()).read() == explorer.png
 

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import sympy as sp
 
 from bayeslib.language import _
 from bayeslib.maths.data import samples
 from bayeslib.maths.data.quadratics import BLOCK, Quadratics
 from bayeslib.maths.distributions.normal import as_normal
+from bayeslib.maths.likelihoods import Likelihood
+from bayeslib.maths.numbers import log_of
 from bayeslib.maths.reading import read_observation
 
 if TYPE_CHECKING:
@@ -71,14 +73,17 @@ def _prepared(problem: Problem) -> _Model:
     return problem.scratch["arrays"]
 
 
+def _by_first_feature(factors: Sequence[Likelihood]) -> dict[int, Likelihood]:
+    starts = accumulate((len(factor.kinds) for factor in factors), initial=0)
+    return dict(zip(starts, factors, strict=False))
+
+
 class _Model:
     """A problem in floats."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.log_priors = np.array(
-            [[float(sp.log(p.evalf())) if p else -np.inf] for p in problem.priors.values()]
-        )
+        self.log_priors = np.array([[log_of(prior)] for prior in problem.priors.values()])
         self.actions = np.fromiter(problem.actions, object)
         if {type(action) for action in problem.actions} in ({str}, {int}, {float}, {bool}):
             self.actions = np.array(problem.actions)
@@ -94,17 +99,7 @@ class _Model:
         normals = [normal for each in problem.likelihoods.values() if (normal := as_normal(each))]
         quadratics = Quadratics(normals, self.log_priors) if len(normals) == len(problem.classes) else None
         self.quadratics = quadratics if quadratics and quadratics.is_accurate else None
-        # For each class, its independent factors, each with the position of its first feature.
-        self.factors = [
-            dict(
-                zip(
-                    np.cumsum([0, *(len(f.kinds) for f in each.factors())]).tolist(),
-                    each.factors(),
-                    strict=False,
-                )
-            )
-            for each in problem.likelihoods.values()
-        ]
+        self.factors = [_by_first_feature(each.factors()) for each in problem.likelihoods.values()]
         self.tables = {
             j: np.array([factors[j].log_at([np.fromiter(outcomes, object)]) for factors in self.factors])
             for j, outcomes in enumerate(problem.known_outcomes)

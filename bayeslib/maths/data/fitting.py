@@ -155,10 +155,16 @@ def _listed(categorical: Any, names: Sequence[Label]) -> set[int]:
     return listed
 
 
+def _is_measurement(value: Any) -> bool:
+    return isinstance(value, float) and value % 1 > 0
+
+
 def _holds_categories(column: np.ndarray) -> bool:
     """Whether a column is booleans or words. Measurements with a stray word are not: that is a slip."""
     if column.dtype.kind not in "OUT":
         return column.dtype.kind == "b"
+    if _is_measurement(column[0]):  # no need to read the rest
+        return False
     cells = column.tolist()
     if set(map(type, cells)) <= {int, float}:
         return False
@@ -168,8 +174,8 @@ def _holds_categories(column: np.ndarray) -> bool:
     numbers: list[Any] = []
     for value in set(cells):
         (words if samples.as_number(value) is None else numbers).append(value)
-    if not words or not numbers:
-        return bool(words)
+    if not words or not numbers or any(map(_is_measurement, numbers)):
+        return not numbers
     are_codes = len(numbers) <= len(words) or all(isinstance(n, str) and len(n.strip()) == 1 for n in numbers)
     return are_codes and not all(spelling(word) in GAP_MARKS for word in words)
 
@@ -198,13 +204,8 @@ def _naive(
 
 
 def _table(outcomes: list[Label], codes: np.ndarray, smoothing: sp.Expr) -> Table:
-    counts, total = (
-        np.bincount(codes, minlength=len(outcomes)).tolist(),
-        len(codes) + smoothing * len(outcomes),
-    )
-    return Table(
-        {outcome: (count + smoothing) / total for outcome, count in zip(outcomes, counts, strict=True)}
-    )
+    counts = np.bincount(codes, minlength=len(outcomes)).tolist()
+    return Table.from_counts(dict(zip(outcomes, counts, strict=True)), smoothing)
 
 
 def _normals(

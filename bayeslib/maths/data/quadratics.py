@@ -78,7 +78,7 @@ def _times(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
 
 
 def _bands(A: np.ndarray, height: int) -> list[tuple[int, int, np.ndarray]]:
-    """Rows start to stop of every class's A. Its lower triangle will do, so each band ends at the diagonal."""
+    """Bands of rows from every class's A. Its lower triangle will do, so each ends at the diagonal."""
     d = A.shape[1]
     lower = np.tril(A) * (2 - np.eye(d))
     spans = [(start, min(start + height, d)) for start in range(0, d, height)]

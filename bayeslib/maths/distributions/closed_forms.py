@@ -203,18 +203,24 @@ def antiderivative(term: Term) -> Callable[[sp.Expr], sp.Expr] | None:
             return value
         width, centre = 1 / sp.sqrt(-powers[2]), -powers[1] / (2 * powers[2])
         area = remainder[0] * sp.exp(powers[0] + powers[1] * centre / 2) * sp.sqrt(sp.pi) * width
-        return value + area * normal_share_below(end if end in ENDLESS else (end - centre) / width)
+        return value + area * normal_tails(end if end in ENDLESS else (end - centre) / width)[0]
 
     return integral
 
 
-def normal_share_below(z: sp.Expr) -> sp.Expr:
-    """Φ(z√2), written with the smaller tail so that a far tail keeps its digits."""
-    if z in ENDLESS or not place(z):
-        return (1 + sp.erf(z)) / 2
-    if place(z) < 0:
-        return sp.erfc(sp.expand_mul(-z), evaluate=z.has(sp.Float)) / 2
-    return 1 - normal_share_below(-z)
+def normal_tails(z: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """Φ(z√2) and 1 − Φ(z√2). Both are written with the smaller, so that a far tail keeps its digits."""
+    if z in ENDLESS:
+        return (sp.S.One, sp.S.Zero) if z is sp.oo else (sp.S.Zero, sp.S.One)
+    if all(isinstance(symbol, Unknown) for symbol in z.free_symbols):
+        side = sign(place(z) if z.free_symbols else z)
+    else:
+        side = -1 if z.could_extract_minus_sign() else 1
+    if side == 0:
+        return sp.S.Half, sp.S.Half
+    tail = sp.erfc(side * z if z.is_Float else sp.expand_mul(side * z), evaluate=False)
+    tail = (tail.evalf(DIGITS) if z.is_number and z.has(sp.Float) else tail) / 2
+    return (tail, 1 - tail) if side == -1 else (1 - tail, tail)
 
 
 def _rational_antiderivative(constant: sp.Expr, shape: sp.Expr) -> Callable[[sp.Expr], sp.Expr] | None:

@@ -12,7 +12,7 @@ from bayeslib.language import _
 from bayeslib.maths.distributions.densities import OFFSETS, Density, Formula
 from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.likelihoods import DISCRETE, Likelihood, Table, x
-from bayeslib.maths.numbers import SUM_TOLERANCE, exact, with_floats_read
+from bayeslib.maths.numbers import SUM_TOLERANCE, exact, log_of, with_floats_read
 
 NEGLIGIBLE = 1e-14
 LARGEST_TABLE = 2000
@@ -58,8 +58,7 @@ class Counts(Likelihood):
 
     def log_at(self, columns: Sequence[np.ndarray]) -> np.ndarray:
         values, positions = np.unique(np.asarray(columns[0], float), return_inverse=True)
-        found = [self.at((value,)) for value in values]
-        return np.array([float(sp.log(p.evalf())) if p != 0 else -np.inf for p in found])[positions]
+        return np.array([log_of(self.at((value,))) for value in values])[positions]
 
     def likely_outcomes(self, most: int) -> Iterator[int]:
         """Outcomes in order, until the rest are negligible; one more than `most` if they are too many."""

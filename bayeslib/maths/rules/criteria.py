@@ -10,22 +10,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from bayeslib.language import _
-from bayeslib.maths.distributions.closed_forms import (
-    place,
-)
+from bayeslib.maths.distributions.closed_forms import place
 from bayeslib.maths.distributions.densities import as_density, point_between
 from bayeslib.maths.likelihoods import CONTINUOUS
 from bayeslib.maths.numbers import compare, exact, settled, sign
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
-from bayeslib.maths.rules.bayes_rule import bayes_rule, require_numbers
+from bayeslib.maths.rules.bayes_rule import bayes_rule, refuse_symbols, require_numbers
 from bayeslib.maths.rules.closed_boundary import SMALLEST_TAIL, Excess, with_closed_boundary
 from bayeslib.maths.rules.line import smooth_pieces
 from bayeslib.maths.rules.outcomes import outcomes_of
@@ -76,9 +74,7 @@ def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
 
 def minimax(problem: Problem) -> Rule:
     problem.require_distributions()
-    if len(problem.classes) != 2:
-        message = _("This needs exactly two classes, and the problem has {count}. Use decide or rule.")
-        raise ValueError(message.format(count=len(problem.classes)))
+    problem.require_two_classes()
     first, second = problem.classes
     rule, odds = _balance(problem, lambda rule: rule.class_risks[first] - rule.class_risks[second])
     least_favourable = _with_odds(problem, odds)
@@ -115,13 +111,10 @@ def _balance(problem: Problem, excess: Excess) -> tuple[Rule, sp.Expr]:
         return bayes_rule(_with_odds(problem, odds, favour))
 
     def side(odds: sp.Expr, favour: int) -> int:
-        if (found := sign(excess(rule_at(odds, favour)))) is None:
-            raise ValueError(
-                _("This needs numbers in place of {symbols}.").format(
-                    symbols=excess(rule_at(odds, favour)).free_symbols
-                )
-            )
-        return found
+        value = excess(rule_at(odds, favour))
+        if (found := sign(value)) is None:
+            refuse_symbols([value])
+        return found or 0
 
     for odds, favour, wrong_side in ((sp.S.Zero, 1, -1), (sp.oo, 0, 1)):
         if side(odds, favour) != wrong_side:
@@ -142,9 +135,7 @@ def _balance(problem: Problem, excess: Excess) -> tuple[Rule, sp.Expr]:
     rule = rule_at(odds, 0)
     if rule.intervals and not rule.searched and (closed := with_closed_boundary(rule, excess)):
         point = next(end for end in closed.boundaries if end not in rule.boundaries)
-        before, after = next(
-            (a, b) for a, b in zip(closed.intervals, closed.intervals[1:], strict=False) if a.high == point
-        )
+        before, after = next((a, b) for a, b in pairwise(closed.intervals) if a.high == point)
         values = [each.at((point,)) for each in problem.likelihoods.values()]
         return closed, settled(_odds_of_tie(problem, before.best_actions[0], after.best_actions[0], values))
     return rule, odds

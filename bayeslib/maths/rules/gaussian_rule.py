@@ -14,6 +14,7 @@ import sympy as sp
 from bayeslib.language import _, listing
 from bayeslib.maths.data import arrays
 from bayeslib.maths.decision import best_actions, weighted
+from bayeslib.maths.distributions.closed_forms import normal_tails
 from bayeslib.maths.distributions.normal import Normal, as_normal
 from bayeslib.maths.likelihoods import feature_symbols
 from bayeslib.maths.numbers import settled, sign
@@ -127,9 +128,8 @@ def _log_ratio(first: Normal, second: Normal, weight: sp.Expr) -> sp.Expr:
 def _same(first: Normal, second: Normal) -> tuple[bool, bool]:
     """Whether the means are equal, and whether the covariances are."""
     if first.is_exact or second.is_exact:
-        return (first.mean - second.mean).is_zero_matrix is True, (
-            first.cov - second.cov
-        ).is_zero_matrix is True
+        gaps = first.mean - second.mean, first.cov - second.cov
+        return gaps[0].is_zero_matrix is True, gaps[1].is_zero_matrix is True
     return np.array_equal(first.floats[0], second.floats[0]), np.array_equal(first.whitener, second.whitener)
 
 
@@ -171,15 +171,7 @@ def _log_ratio_law(own: Normal, other: Normal) -> Tails:
 
 def _normal_law(distance: sp.Expr) -> Tails:
     """With a shared covariance, L is N(Δ²/2, Δ²), where Δ is the Mahalanobis distance between the means."""
-
-    def law(cut: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-        z = cut / (sp.sqrt(2) * distance) - distance / sp.sqrt(8)
-        side = sign(z) if z.is_number else -1 if z.could_extract_minus_sign() else 1
-        # Left to itself, SymPy may write a tiny tail as 1 less a number near 1.
-        tail = sp.erfc(side * z, evaluate=side == 0) / 2
-        return (tail, 1 - tail) if side == -1 else (1 - tail, tail)
-
-    return law
+    return lambda cut: normal_tails(cut / (sp.sqrt(2) * distance) - distance / sp.sqrt(8))
 
 
 def _between(law: Tails, low: sp.Expr, high: sp.Expr) -> sp.Expr:

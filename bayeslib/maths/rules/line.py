@@ -10,7 +10,7 @@ from bayeslib.language import _
 from bayeslib.maths.decision import best_actions, weighted
 from bayeslib.maths.distributions.closed_forms import DIGITS, ENDLESS, Term, closed_roots, place
 from bayeslib.maths.distributions.densities import Density, as_density, point_between
-from bayeslib.maths.numbers import settled, sign
+from bayeslib.maths.numbers import settled_number, sign
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
 from bayeslib.maths.rules.rule import Rule, Stretch
@@ -50,16 +50,12 @@ def rule_from_stretches(
         (action, ByName((cls, _mass(density, own)) for cls, density in densities.items()))
         for action, own in taken.items()
     )
-    shown = tuple(Stretch(_shown(low), _shown(high), best) for low, high, best in stretches)
+    shown = tuple(Stretch(settled_number(low), settled_number(high), best) for low, high, best in stretches)
     return Rule(problem, _regions(problem, shown), confusion, intervals=shown, searched=searched)
 
 
-def _shown(value: sp.Expr) -> sp.Expr:
-    return value if value.free_symbols else settled(value)
-
-
 def _mass(density: Density, stretches: Sequence[Stretch]) -> sp.Expr:
-    return _shown(sp.Add(*(density.mass(low, high) for low, high, _best in stretches)))
+    return settled_number(sp.Add(*(density.mass(low, high) for low, high, _best in stretches)))
 
 
 def interval(low: sp.Expr, high: sp.Expr, left_open: bool, right_open: bool) -> sp.Interval:

@@ -6,13 +6,14 @@ because practice and grading solve it many times over, once for each mistake tha
 
 from __future__ import annotations
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import sympy as sp
 
-from bayeslib.maths.distributions.closed_forms import logarithm, normal_share_below
+from bayeslib.maths.distributions.closed_forms import logarithm, normal_tails
 from bayeslib.maths.distributions.normal import Normal, as_normal
-from bayeslib.maths.numbers import settled, sign
+from bayeslib.maths.numbers import settled, settled_number, sign
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName
 from bayeslib.maths.rules.line import interval
@@ -60,21 +61,23 @@ class ShiftedNormals(NamedTuple):
     def neyman_pearson(self, alpha: sp.Expr, null: int) -> tuple[Rule, sp.Expr]:
         """The rule that cuts off a tail of size alpha from class number `null`, and its threshold."""
         own, other = self.means[null], self.means[1 - null]
-        cut = own + sp.sqrt(2 * self.variance) * sp.erfinv((1 - 2 * alpha) * sign(other - own))
+        side = sign(other - own)
+        if self.variance.is_Float:  # SymPy's erfinv takes a millisecond each time that it is evaluated
+            cut = own - side * sp.sqrt(self.variance) * NormalDist().inv_cdf(float(alpha))
+        else:
+            cut = own + sp.sqrt(2 * self.variance) * sp.erfinv((1 - 2 * alpha) * side)
         first, second = self.means
         log_ratio = sp.expand_mul((first - second) / self.variance * (settled(cut) - (first + second) / 2))
         return self.rule(cut), settled(sp.exp(log_ratio))
 
     def rule(self, cut: sp.Expr) -> Rule:
-        problem, cut = self.problem, cut if cut.free_symbols else settled(sp.expand_mul(cut))
+        problem, cut = self.problem, cut if cut.free_symbols or cut.is_Float else settled(sp.expand_mul(cut))
         left, right = problem.sides()[:: sign(self.means[1] - self.means[0])]
-        reaches = [(cut - mean) / sp.sqrt(2 * self.variance) for mean in self.means]
+        width = sp.sqrt(2 * self.variance)
+        tails = zip(*(normal_tails((cut - mean) / width) for mean in self.means), strict=True)
         confusion = {
-            action: ByName(
-                (cls, sp.erfc(-side * z) / 2 if z.free_symbols else settled(normal_share_below(side * z)))
-                for cls, z in zip(problem.classes, reaches, strict=True)
-            )
-            for action, side in ((left, 1), (right, -1))
+            action: ByName(zip(problem.classes, map(settled_number, shares), strict=True))
+            for action, shares in zip((left, right), tails, strict=True)
         }
         is_left_first = left == problem.actions[0]
         regions = {

@@ -149,7 +149,7 @@ def explore_minimax() -> Explorer:
         else:
             verdict = _("The line tilts: the worst case is {risk:.3f}.")
         detail = _(
-            "Alarm when x > {cut:.2f}. Risk in quake weeks r₁ = {first:.3f}, in calm weeks r₂ = {second:.3f}."
+            "Alarm when x > {cut:.2f}. Risk in quake weeks λ̄₁ = {first:.3f}, in calm weeks λ̄₂ = {second:.3f}."
         )
         return Frame(
             verdict.format(risk=highest),

@@ -1,15 +1,12 @@
-"""The controls of an explorer: what each offers, and the widget that shows it."""
+"""The slider of an explorer: what it offers, and the widget that shows it."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import ipywidgets
 
 from bayeslib.language import _
 
-LABEL_STYLE = {"description_width": "230px"}
 LOG_STEPS_A_DECADE = 20
 
 
@@ -29,17 +26,14 @@ class Slider:
     format: str = ""
     log: bool = False
 
-    @property
-    def ends(self) -> tuple[float, ...]:
-        return self.low, self.high
-
     def read(self, value: float) -> float:
         """The value that was meant, where the browser's steps add up to 0.30000000000000004."""
         whole = all(isinstance(number, int) for number in (self.low, self.high, self.value, self.step))
-        return round(value) if whole else float(f"{value:.12g}") if self.log else round(float(value), 12)
-
-    def offers(self, value: float) -> bool:
-        return self.low <= value <= self.high
+        meant = round(value) if whole else float(f"{value:.12g}") if self.log else round(float(value), 12)
+        if not self.low <= meant <= self.high:
+            message = _("The control “{label}” does not reach {value}. Choose a value that it offers.")
+            raise ValueError(message.format(label=self.label, value=meant))
+        return meant
 
     def widget(self) -> ipywidgets.Widget:
         decimals = len(f"{self.step:.12f}".rstrip("0").partition(".")[2])
@@ -48,7 +42,7 @@ class Slider:
             "description": self.label,
             "readout_format": self.format or (".3r" if self.log else f".{decimals}f"),
             "continuous_update": True,
-            "style": LABEL_STYLE,
+            "style": {"description_width": "230px"},
             "layout": {"width": "min(680px, 98%)"},
         }
         if self.log:
@@ -58,38 +52,3 @@ class Slider:
             step = span / max(1, round(span * LOG_STEPS_A_DECADE))
             return ipywidgets.FloatLogSlider(min=low, max=high, step=step, **common)
         return ipywidgets.FloatSlider(min=self.low, max=self.high, step=self.step, **common)
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A row of buttons. `options` maps each value to the text on its button; the first starts chosen."""
-
-    label: str
-    options: Mapping[Any, str]
-
-    @property
-    def value(self) -> Any:
-        return next(iter(self.options))
-
-    @property
-    def ends(self) -> tuple[Any, ...]:
-        return tuple(self.options)
-
-    def read(self, value: Any) -> Any:
-        return value
-
-    def offers(self, value: Any) -> bool:
-        return value in self.options
-
-    def widget(self) -> ipywidgets.Widget:
-        return ipywidgets.ToggleButtons(
-            options=[(text, value) for value, text in self.options.items()],
-            description=self.label,
-            style={**LABEL_STYLE, "button_width": "auto"},
-        ).add_class("widget-inline-hbox")
-
-
-def require_offered(control: Slider | Choice, value: Any) -> None:
-    if not control.offers(value):
-        message = _("The control “{label}” does not reach {value}. Choose a value that it offers.")
-        raise ValueError(message.format(label=control.label, value=value))
