@@ -42,7 +42,7 @@ def test_the_rings_pass_through_the_patient():
     for line, mean, squared in ((cloud.lines[0], 0, 10), (cloud.lines[2], 2, 2)):
         u, v = points_of(line) - [[mean], [0]]
         assert u**2 + (v - u) ** 2 == pytest.approx(squared)
-    assert [text.get_text() for text in cloud.texts] == ["healthy: √10", "ill: √2"]
+    assert [text.get_text() for text in cloud.texts] == [r"healthy: $\sqrt{10}$", r"ill: $\sqrt{2}$"]
 
 
 def test_priors_slide_the_boundaries_of_three_classes():

@@ -68,7 +68,7 @@ def two_rulers(problem: Problem, patient: Sequence[float]) -> Picture:
             ax.plot(*rings(ruler, [float(squared) ** 0.5]), label=label(cls), **look(index).line)
             ax.plot(*np.array([normal.floats[0], list(patient)], float).T, color=GREY, linewidth=1)
             place = (0.97, 0.04) if index else (0.04, 0.92)
-            text = f"{label(cls)}: √{squared}"
+            text = rf"{label(cls)}: $\sqrt{{{squared}}}$"
             ax.text(*place, text, transform=ax.transAxes, ha="right" if index else "left")
         _mark_means(ax, problem)
         _mark_patient(ax, list(patient))
@@ -160,11 +160,8 @@ def conics() -> Picture:
     for ax, (across, up) in zip(axes, (("4", "4"), ("1", "4"), ("1/4", "4")), strict=True):
         ill = Normal(ILL_MEAN, var=[across, up])
         plane.draw_classes(ax, Problem(PRIORS, {"healthy": healthy, "ill": ill}))
-        ax.set_title(
-            shape_of(healthy, ill)
-            + "\n"
-            + _("ill variances {first} and {second}").format(first=across, second=up)
-        )
+        variances = _("ill variances {first} and {second}").format(first=across, second=up)
+        ax.set_title(f"{shape_of(healthy, ill)}\n{variances}", linespacing=1.4)
     _legend(figure, axes[0])
     return figure
 
@@ -202,8 +199,8 @@ def explore_boundary() -> Explorer:
     return Explorer(
         figure,
         draw,
-        across=Slider(_("Ill: standard deviation of x₁"), 0.4, 2.5, value=1, step=0.05),
-        up=Slider(_("Ill: standard deviation of x₂"), 0.4, 2.5, value=1, step=0.05),
-        correlation=Slider(_("Ill: correlation ρ"), -0.9, 0.9, value=0, step=0.05),
+        across=Slider(_("Standard deviation of x₁ if ill"), 0.4, 2.5, value=1, step=0.05),
+        up=Slider(_("Standard deviation of x₂ if ill"), 0.4, 2.5, value=1, step=0.05),
+        correlation=Slider(_("Correlation ρ if ill"), -0.9, 0.9, value=0, step=0.05),
         prior=Slider(_("Prior P(ill)"), 0.01, 0.99, value=0.1, step=0.01),
     )

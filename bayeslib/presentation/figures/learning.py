@@ -88,7 +88,7 @@ def many_splits(errors: Mapping[str, Sequence[int]]) -> Picture:
         ax.plot(counts[0], 0, "^", color=ERROR, markersize=9, clip_on=False, zorder=3, label=_("our split"))
         ax.set(title=_name(model), xlabel=_("Errors on the test set"))
         ax.locator_params(integer=True, steps=[1, 5, 10])
-    axes[0].set(xlim=(0, None), ylabel=_("Splits"))
+    axes[0].set(xlim=(-1, max(map(max, errors.values())) + 3), ylabel=_("Splits"))
     legend_below(axes[0])
     return figure
 
@@ -141,7 +141,7 @@ def explore_miss(posteriors: Posteriors | None = None, is_malignant: np.ndarray 
         chosen = truth == index
         name = _("truly {name}").format(name=label(cls))
         ax.scatter(
-            places[:, chosen], heights[:, chosen], s=14, linewidths=0, label=name, **look(index).points
+            places[:, chosen], heights[:, chosen], s=20, linewidths=0, label=name, **look(index).points
         )
     (rings,) = ax.plot([], [], "o", color=INK, fillstyle="none", markersize=8, label=_("wrong verdict"))
     threshold = ax.axvline(0, color=INK, linewidth=1.2, label=_("threshold"))
