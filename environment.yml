@@ -11,6 +11,7 @@ dependencies:
   - jupyterlab>=4.4
   - latex2mathml>=3.77
   - matplotlib-base>=3.10.7
+  - mpmath>=1.3
   - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.0

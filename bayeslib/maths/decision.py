@@ -145,7 +145,9 @@ class Decision(ShowsWorking):
         # 1 - P(ω | x) is quick for many classes, but would lose the digits of a posterior near 1.
         likeliest = problem.classes[self._likeliest]
         others = _total([value for cls, value in posteriors.items() if cls != likeliest])
-        return ByName((a, settled(others if a == likeliest else 1 - posteriors[a])) for a in problem.actions)
+        return ByName(
+            (a, settled(others if a == likeliest else sp.S.One - posteriors[a])) for a in problem.actions
+        )
 
     @cached_property
     def best_actions(self) -> tuple[Label, ...]:

@@ -120,6 +120,11 @@ def _factored(value: sp.Expr) -> sp.Expr:
     return sp.factor_terms(value) if value.has(sp.exp, sp.erfc) else sp.factor(value)
 
 
+def has_floats(value: sp.Expr) -> bool:
+    # Asking is_Float first avoids SymPy's cache, in which all decimals too small for a float collide.
+    return value.is_Float or value.has(sp.Float)
+
+
 def sign(value: sp.Expr) -> int | None:
     """-1, 0 or 1, or None if it depends on the values of symbols."""
     if value.is_Rational:
@@ -139,8 +144,7 @@ def sign(value: sp.Expr) -> int | None:
 def compare(first: sp.Expr, second: sp.Expr) -> int | None:
     """The sign of first − second. Decimals that differ only by rounding error are equal."""
     pair = first, second
-    # Asking is_Float first avoids SymPy's cache, in which all decimals too small for a float collide.
-    if any(v.is_Float or v.has(sp.Float) for v in pair) and all(v.is_number for v in pair):
+    if any(map(has_floats, pair)) and all(v.is_number for v in pair):
         first, second = first.evalf(), second.evalf()
         if first and abs(float(second / first) - 1) < TIE_TOLERANCE:
             return 0
@@ -153,7 +157,7 @@ def settled(value: sp.Expr) -> sp.Expr:
         return value
     if value.free_symbols:
         return _factored(value)
-    if value.has(sp.Float):
+    if has_floats(value):
         return value.evalf()
     has_only_surds = not value.has(sp.Function, sp.NumberSymbol) and len(value.atoms(sp.Pow)) < 6
     return sp.expand(sp.radsimp(sp.expand(value))) if has_only_surds else value

@@ -208,3 +208,12 @@ def test_exam_families_agree_with_quadrature_simulation_and_predict(classes, can
 def test_a_mistake_is_named(classes, named):
     with pytest.raises(ValueError, match=named):
         bl.Problem(EVEN, classes).rule()
+
+
+def test_counts_too_large_for_exact_probabilities():
+    rule = bl.Problem(EVEN, [ss.poisson(700), ss.poisson(760)]).rule()
+    last = 729  # 60 / ln(760/700) = 729.6
+    assert (last in rule.regions[1], last + 1 in rule.regions[2]) == (True, True)
+    assert float(rule.error_rate) == pytest.approx((ss.poisson.sf(last, 700) + ss.poisson.cdf(last, 760)) / 2)
+    waits = bl.Problem(EVEN, [ss.geom(0.001), ss.geom(0.002)]).decide(900)
+    assert float(waits.likelihoods[2]) == pytest.approx(0.002 * 0.998**899)

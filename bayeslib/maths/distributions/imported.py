@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
+import mpmath
 import numpy as np
 import sympy as sp
 from sympy import stats
@@ -52,9 +53,7 @@ class Counts(Likelihood):
         value = exact(point[0], "x")
         if not (value.is_integer and value >= self.first):
             return sp.S.Zero
-        # The exact probability of a large count would have thousands of digits.
-        is_large = value.is_number and value > LARGEST_EXACT_COUNT
-        return self.probability(sp.Float(value, 30)).evalf(20) if is_large else self.probability(value)
+        return self.probability(value)
 
     def log_at(self, columns: Sequence[np.ndarray]) -> np.ndarray:
         values, positions = np.unique(np.asarray(columns[0], float), return_inverse=True)
@@ -136,11 +135,9 @@ def _from_sympy(variable: sp.Expr) -> Likelihood:
     is_single = len(sources) == 1 and not scale.has(x)
     if is_single and source.pspace.is_Discrete and scale == 1:
         name = type(distribution).__name__.removesuffix("Distribution")
-        first = distribution.set.inf + shift
+        name += f"({str(distribution.args)[1:-1].rstrip(',')})"
         return Counts(
-            lambda k: distribution.pdf(k - shift),
-            first,
-            f"{name}({str(distribution.args)[1:-1].rstrip(',')})",
+            _exact_while_small(lambda k: distribution.pdf(k - shift)), distribution.set.inf + shift, name
         )
     if not (is_single and source.pspace.is_Continuous):
         raise ValueError(
@@ -153,6 +150,24 @@ def _from_sympy(variable: sp.Expr) -> Likelihood:
     if distribution.set != sp.Reals:
         formula = sp.Piecewise((formula, distribution.set.as_relational(x)), (0, True))
     return Formula(sp.piecewise_fold(formula.xreplace({x: (x - shift) / scale}) / abs(scale)))
+
+
+def _exact_while_small(exactly: Callable[[sp.Expr], sp.Expr]) -> Callable[[sp.Expr], sp.Expr]:
+    """A count's probability. For a large count it is a decimal, as it would have thousands of digits."""
+
+    @cache
+    def roughly() -> Callable[[Any], Any]:
+        if exactly(x).free_symbols == {x}:
+            return sp.lambdify(x, exactly(x), "mpmath")  # ten times as quick
+        return lambda count: exactly(sp.Float(count, 30))
+
+    def probability(count: sp.Expr) -> sp.Expr:
+        if not (count.is_Integer and count > LARGEST_EXACT_COUNT):
+            return exactly(count)
+        with mpmath.workdps(30):
+            return sp.N(roughly()(mpmath.mpf(int(count))), 20)
+
+    return probability
 
 
 def _from_scipy(frozen: Any) -> Likelihood:
