@@ -101,7 +101,7 @@ def every_rule(problem: Problem, level: float) -> Picture:
         if not (np.isclose(edge[0], spent) & np.isclose(edge[1], detected)).any():
             worse.append((spent, detected))
         name = "{" + ", ".join(map(label, region)) + "}" if region else _("never")
-        offset = (15, -10) if region else (26, 3)
+        offset = (18, -10) if region else (26, 3)
         ax.annotate(name, (spent, detected), offset, textcoords="offset points", size=9)
     ax.plot(*np.reshape(worse, (-1, 2)).T, "s", color=GREY, clip_on=False, label=_("other alarm regions"))
     ax.axvline(

@@ -54,7 +54,7 @@ def triangle(problem: Problem) -> Picture:
 
 @course_style()
 def explore_triangle() -> Explorer:
-    """The cost of overlooking leukemia moves the borders; a constant in its column only lifts the risks."""
+    """The cost of overlooking leukemia moves the boundaries; a constant in its column only lifts risks."""
     clinic = fever_clinic()
     posteriors = floats(clinic.decide().posteriors)
     figure, (left, right) = new_figure(1, 2, width_ratios=(5, 3))
