@@ -80,8 +80,8 @@ def explore_cut() -> Explorer:
     """Drag the boundary, and watch the two tails and their sum."""
     figure, (left, right) = new_figure(1, 2, width_ratios=(3, 2))
     tails = _draw_classes(left)
-    tails[0].set_label(_("false alarms"))
-    tails[1].set_label(_("misses"))
+    tails[0].set_label(_("false alarms (healthy, called ill)"))
+    tails[1].set_label(_("misses (ill, called healthy)"))
     avoidable = new_area(
         left, facecolor="none", edgecolor=INK, hatch="////", label=_("avoidable"), zorder=1.5
     )
@@ -94,7 +94,7 @@ def explore_cut() -> Explorer:
     right.text(4.5, floor - 0.006, _("least: {error:.4f}").format(error=floor), ha="right", va="top", size=9)
     (point,) = right.plot([], [], "o", color=ERROR, markersize=8, clip_on=False)
     right.set(xlim=(0.5, 4.5), ylim=(0, 0.3), xlabel=_("Cut t"), ylabel=_("Error rate P(e)"))
-    figure.legend(loc="outside upper center", ncols=5, columnspacing=1.2)
+    figure.legend(loc="outside upper center", ncols=3)
 
     def draw(cut: float) -> Frame:
         _fill_tails(tails, cut)

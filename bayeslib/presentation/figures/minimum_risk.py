@@ -111,7 +111,10 @@ def errors_and_losses(problem: Problem) -> Picture:
     """The minimum-error and minimum-risk rules, judged first by their errors and then by their loss."""
     healthy, ill = problem.classes
     rules = {_("Fewest errors"): _counting_errors(problem).rule(), _("Least risk"): problem.rule()}
-    mistakes = {_("misses"): (healthy, ill), _("false alarms"): (ill, healthy)}
+    mistakes = {
+        _("misses (ill, called healthy)"): (healthy, ill),
+        _("false alarms (healthy, called ill)"): (ill, healthy),
+    }
     figure, (errors, losses) = new_figure(1, 2, height=3.3, sharey=True)
     for ax, weighted in ((errors, False), (losses, True)):
         totals = np.zeros(len(rules))
