@@ -10,10 +10,11 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
+import mpmath
 import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
 
-from bayeslib.language import _
+from bayeslib.language import _, listing
 
 DECIMAL_DIGITS = 12
 SMALL_DENOMINATOR = 10**6
@@ -107,6 +108,11 @@ def non_negative(value: Any, what: str) -> sp.Expr:
     return number
 
 
+def symbols_error(values: Iterable[sp.Expr]) -> ValueError:
+    symbols = sorted({str(symbol) for value in values for symbol in value.free_symbols})
+    return ValueError(_("This needs numbers in place of {symbols}.").format(symbols=listing(symbols)))
+
+
 def excess_over_one(probabilities: Iterable[sp.Expr]) -> sp.Expr:
     """How far a sum misses 1: zero if only by rounding error, or if that depends on symbols."""
     excess = sp.Add(*probabilities) - 1
@@ -144,10 +150,10 @@ def sign(value: sp.Expr) -> int | None:
 def compare(first: sp.Expr, second: sp.Expr) -> int | None:
     """The sign of first − second. Decimals that differ only by rounding error are equal."""
     pair = first, second
-    if any(map(has_floats, pair)) and all(v.is_number for v in pair):
-        first, second = first.evalf(), second.evalf()
-        if first and abs(float(second / first) - 1) < TIE_TOLERANCE:
-            return 0
+    if any(map(has_floats, pair)) and all(value.is_number for value in pair):
+        # mpmath's numbers, like SymPy's, never underflow, and they are far quicker.
+        a, b = (mpmath.mpf(value if value.is_Float else value.evalf()) for value in pair)
+        return 0 if a == b or abs(a - b) < TIE_TOLERANCE * abs(a) else 1 if a > b else -1
     return sign(first - second)
 
 

@@ -173,11 +173,14 @@ def _minus_log(value: sp.Expr) -> sp.Expr:
     return settled(sp.log(1 / value) if value.is_Rational else -sp.expand_log(sp.log(value)))
 
 
-def _comparable(value: sp.Expr) -> Math:
-    """A value beside an inequality sign, where its decimal must not read as part of the comparison."""
-    if value.is_Rational or value.is_infinite or value.free_symbols:
-        return number(value)
-    return formula("{} (≈ {})", value, decimal(value)) if is_short(value, SHORT_FORM) else decimal(value)
+def _comparison(sides: Sequence[sp.Expr], mark: str) -> Math:
+    """Two values compared: exactly if they are short, and as decimals unless they are plain fractions."""
+    exactly, roughly = (joined(f" {mark} ", list(map(show, sides))) for show in (number, decimal))
+    if all(value.is_Rational or value.is_infinite or value.free_symbols for value in sides):
+        return exactly
+    if not all(is_short(value, SHORT_FORM) for value in sides):
+        return roughly
+    return Math(rf"{exactly.latex} \quad ({roughly.latex})", f"{exactly.plain}  ({roughly.plain})")
 
 
 def four_forms(decision: Decision) -> Document:
@@ -232,8 +235,5 @@ def four_forms(decision: Decision) -> Document:
         sentence(_("choose {name} if"), name=action_label(problem, for_first)),
         _("here"),
     ]
-    rows: list[list[Inline]] = [
-        [name, test, formula(f"{{}} {mark} {{}}", *map(_comparable, sides))]
-        for name, test, sides, mark in forms
-    ]
+    rows: list[list[Inline]] = [[name, test, _comparison(sides, mark)] for name, test, sides, mark in forms]
     return Document(Table(header, rows), _("The four forms always agree."), verdict(decision))

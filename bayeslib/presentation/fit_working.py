@@ -2,9 +2,11 @@
 
 from bayeslib.language import _, listing, name_of
 from bayeslib.maths.problem import Problem
-from bayeslib.presentation.document import Document, Table, sentence
-from bayeslib.presentation.notation import number
-from bayeslib.presentation.problem_working import MOST_SHOWN, class_label, loss_table, omitted
+from bayeslib.presentation.document import Document, Inline, Table, sentence
+from bayeslib.presentation.notation import formula, number
+from bayeslib.presentation.problem_working import MOST_SHOWN, class_label, describe, loss_table, omitted
+
+MOST_DESCRIBED = 3  # features whose fitted mean and covariance are written out
 
 
 def explain_fit(problem: Problem) -> Document:
@@ -19,12 +21,16 @@ def explain_fit(problem: Problem) -> Document:
         "naive": _("Naive Bayes, fitted to {count} samples: the features are independent given the class."),
     }[fitted.model]
     classes = problem.classes[:MOST_SHOWN]
+    header: list[Inline] = [_("class"), _("samples"), sentence(_("prior $P(ω)$"))]
     rows = [
         [class_label(problem, cls), str(fitted.counts[cls]), number(problem.priors[cls])] for cls in classes
     ]
+    if not fitted.categories and len(fitted.columns) <= MOST_DESCRIBED:
+        header.append(formula("p(x|ω)"))
+        rows = [[*row, describe(problem.likelihoods[cls])] for row, cls in zip(rows, classes, strict=True)]
     return Document(
         opening.format(count=sum(fitted.counts.values())),
-        Table([_("class"), _("samples"), sentence(_("prior $P(ω)$"))], rows),
+        Table(header, rows),
         omitted(classes, problem.classes),
         _columns(problem),
         loss_table(problem),

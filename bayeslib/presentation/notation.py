@@ -151,8 +151,10 @@ def _printed(value: sp.Basic) -> Math:
 
 
 def _rounded(value: sp.Float) -> sp.Expr:
-    """A decimal inside a formula. A factor of 1.0 is dropped."""
-    return sp.S.One if abs(value - 1) < TIE_TOLERANCE else sp.Float(value, SIGNIFICANT_DIGITS)
+    """A decimal inside a formula. A small whole number loses its point, so a factor of 1.0 is dropped."""
+    whole = round(value) if abs(value) < 10**SIGNIFICANT_DIGITS else 0
+    is_whole = abs(value - whole) <= TIE_TOLERANCE * abs(whole)
+    return sp.Integer(whole) if is_whole else sp.Float(value, SIGNIFICANT_DIGITS)
 
 
 class Phi_inverse(sp.Function):

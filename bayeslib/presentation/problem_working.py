@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from bayeslib.language import _, listing, name_of
+from bayeslib.language import _, name_of
 from bayeslib.maths.likelihoods import Likelihood
 from bayeslib.maths.likelihoods import Table as Probabilities
 from bayeslib.maths.problem import Problem
@@ -62,7 +62,7 @@ def choice(problem: Problem, best: Sequence[Label]) -> Inline:
 
 def outcome_name(outcome: Any) -> str:
     if isinstance(outcome, tuple):
-        return f"({listing(map(outcome_name, outcome), ', ')})"
+        return f"({', '.join(map(outcome_name, outcome))})"
     return name_of(outcome)
 
 

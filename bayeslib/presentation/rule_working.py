@@ -116,6 +116,8 @@ def _accuracy(rule: Rule) -> Iterator[Inline]:
     if rule.standard_error is not None:
         message = _("These probabilities are estimated by a seeded simulation, with standard error {error}.")
         yield sentence(message, error=decimal(rule.standard_error, 2))
+        if any(chance.is_zero for row in rule.confusion.values() for chance in row.values()):
+            yield _("A 0 means that no sample fell there: the probability is small, but need not be zero.")
     elif rule.searched and not rule.intervals:
         message = _(
             "These values are numeric: they add up the counts to {high}, and the rest are negligible."

@@ -196,7 +196,7 @@ def test_exam_families_agree_with_quadrature_simulation_and_predict(classes, can
         ([sp.exp(-abs(x)), Normal(0, sd=1)], "class 1.*integrates to 2"),
         ([sp.exp(-x), Normal(0, sd=1)], "integrates to ∞.*Piecewise"),
         ([on(-1, 2, 2 * x / 3), Normal(0, sd=1)], "negative"),
-        ([Normal(sp.Symbol("mu"), sd=1), Normal(0, sd=1)], "numbers in place of mu"),
+        ([Normal(sp.Symbol("mu"), sd=1), Normal(0, sd=1)], "which mean is larger"),
         ([ss.gamma, Normal(0, sd=1)], "parameters"),
         ([ss.norm(0, -1), Normal(0, sd=1)], "parameters"),
         ([stats.Normal("A", 0, 1) ** 2, Normal(0, sd=1)], "write its density"),

@@ -1,6 +1,6 @@
 """Problems as textbooks on detection and pattern recognition set them, against hand calculation."""
 
-from math import e, log, pi, sqrt
+from math import acosh, e, log, pi, sqrt
 
 import pytest
 import scipy.stats as ss
@@ -87,7 +87,7 @@ def test_two_normals_in_symbols():
 
 
 def test_symbols_that_hide_which_mean_is_larger_are_refused():
-    with pytest.raises(ValueError, match="needs numbers"):
+    with pytest.raises(ValueError, match="which mean is larger"):
         bl.Problem(EVEN, [Normal(p, sd=1), Normal(mu, sd=1)]).rule()
 
 
@@ -115,3 +115,43 @@ def test_a_likelihood_in_the_wrong_form_is_told_the_right_one(likelihood, mend):
 def test_a_difference_is_printed_with_its_positive_term_first():
     assert number((sp.sqrt(5) - 1) / 2).plain == "√5/2 - 1/2"
     assert number(1 - sp.exp(-1) / 4).latex.startswith("1 - ")
+
+
+@pytest.mark.parametrize("n", [300, 1000])
+def test_acceptance_sampling_with_hundreds_of_items(n):
+    good, bad = ss.binom(n, 0.01), ss.binom(n, 0.03)
+    rule = bl.Problem(EVEN, [good, bad]).neyman_pearson(0.05, null=1)
+    cut = int(good.isf(0.05))
+    coin = (0.05 - good.sf(cut)) / good.pmf(cut)
+    assert rule.randomised.where == {cut}
+    assert float(rule.confusion[2][2]) == pytest.approx(bad.sf(cut) + coin * bad.pmf(cut))
+
+
+def test_a_tie_between_large_binomials_is_seen():
+    assert bl.Problem(EVEN, [ss.binom(1000, 0.4), ss.binom(1000, 0.6)]).decide(500).best_actions == (1, 2)
+
+
+def test_a_level_in_noise_is_solved_in_symbols():
+    level, sigma, alpha = sp.symbols("A sigma alpha", positive=True)
+    problem = bl.Problem(EVEN, [bl.Normal(0, sd=sigma), bl.Normal(level, sd=sigma)])
+    rule, numbers = problem.neyman_pearson(alpha, null=1), {level: 3, sigma: 2, alpha: 0.05}
+    assert float(rule.boundaries[0].subs(numbers)) == pytest.approx(2 * ss.norm.isf(0.05))
+    assert float(rule.confusion[2][2].subs(numbers)) == pytest.approx(ss.norm.sf(ss.norm.isf(0.05) - 1.5))
+    assert problem.minimax().boundaries == [level / 2]
+
+
+def test_a_mixture_is_a_weighted_sum_of_normals():
+    mixture = 0.5 * bl.Normal(-2, sd=1) + bl.Normal(2, sd=1) * sp.S.Half
+    cut = acosh(e**2) / 2  # where exp(-2) cosh 2x = 1
+    boundaries = bl.Problem(EVEN, [mixture, bl.Normal(0, sd=1)]).rule().boundaries
+    assert list(map(float, boundaries)) == pytest.approx([-cut, cut])
+    with pytest.raises(ValueError, match="integrates to 2"):
+        bl.Problem(EVEN, [2 * bl.Normal(0, sd=1), bl.Normal(0, sd=1)])
+
+
+def test_binary_features_give_a_linear_discriminant():
+    tables = [bl.Independent([{1: p, 0: 1 - p}] * 2) for p in (0.8, 0.5)]
+    problem, (x1, x2) = bl.Problem(EVEN, tables), sp.symbols("x1 x2", real=True)
+    textbook = (x1 + x2) * sp.log(4) + 2 * sp.log(sp.Rational(2, 5))
+    gap = problem.discriminant(1) - problem.discriminant(2) - textbook
+    assert sp.expand(sp.expand_log(gap)) == 0

@@ -38,9 +38,9 @@ def test_ties_and_symbols_get_honest_verdicts():
     [
         (
             bl.Problem([0.9, 0.1], [0.2, 0.4]),
-            ["9/11 > 2/11", "9/50 > 1/25", "1/2 > 1/9", "ln(2) (≈ 0.6931) < ln(9)"],
+            ["9/11 > 2/11", "9/50 > 1/25", "1/2 > 1/9", "ln(2) < ln(9)  (0.6931 < 2.197)"],
         ),
-        (CELL, ["9/11 < 12/11", "9/50 < 6/25", "1/2 < 2/3", "ln(2) (≈ 0.6931) > ln(3/2)"]),
+        (CELL, ["9/11 < 12/11", "9/50 < 6/25", "1/2 < 2/3", "ln(2) > ln(3/2)"]),
         (bl.Problem(EVEN, [1, 0]), ["1 > 0", "1/2 > 0", "∞ > 1", "-∞ < 0"]),
     ],
 )
@@ -130,4 +130,15 @@ def test_measurements_and_matrices_are_written_as_people_write_them():
     assert "N(μ = 36.8, σ² = 0.09)" in repr(fever) and "x = 37.4" in repr(fever.decide(37.4))
     plane = bl.Problem(EVEN, [bl.Normal([0, 0], var=1), bl.Normal([3, 0], cov=[[2, 1], [1, 2]])])
     assert "N(μ = [3, 0], Σ = [[2, 1], [1, 2]])" in repr(plane)
-    assert "⇒ exp(-0.5*(x - 2.0)^2) = exp(" in repr(bl.fit([[1], [3], [5], [7]], list("aabb")).rule())
+    assert "⇒ exp(-0.5*(x - 2)^2) = exp(" in repr(bl.fit([[1], [3], [5], [7]], list("aabb")).rule())
+
+
+def test_a_small_fit_shows_its_means_and_covariances():
+    square = [[0, 0], [2, 0], [2, 2], [0, 2]]
+    model = bl.fit(square + [[4 + 2 * a, 4 + b] for a, b in square], list("aaaabbbb"))
+    assert "N(μ = [6, 5], Σ = [[4, 0], [0, 1]])" in str(model)
+
+
+def test_a_simulated_zero_is_not_passed_off_as_exact():
+    normals = [bl.Normal(mean, sd=1) for mean in ([0, 0], [20, 0], [0, 20])]
+    assert "need not be zero" in str(bl.Problem(["1/3"] * 3, normals).rule())

@@ -254,7 +254,7 @@ def _fault(mean: np.ndarray, spread: np.ndarray, freedom: int, names: Sequence[L
         culprits = np.flatnonzero(constant)
         message = _(
             "Column {columns} is constant: its variance is zero, so the covariance is singular. "
-            'Drop it, or use model="naive" and list it in categorical=.'
+            'Drop it, or list it in categorical=, which needs model="naive".'
         )
     elif spread.ndim == 2 and not is_positive_definite(spread):
         culprits = dependent_features(spread)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from bayeslib.language import _, listing
+from bayeslib.language import _
 from bayeslib.maths.distributions.closed_forms import (
     DIGITS,
     ENDLESS,
@@ -21,7 +21,7 @@ from bayeslib.maths.distributions.closed_forms import (
 )
 from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.likelihoods import CONTINUOUS, Likelihood, x
-from bayeslib.maths.numbers import exact, with_floats_read
+from bayeslib.maths.numbers import exact, symbols_error, with_floats_read
 
 # Distances from a peak or a jump at which a density is sampled, so that no scale is overlooked.
 OFFSETS = np.concatenate([-np.logspace(12, -12, 193), [0], np.logspace(-12, 12, 193)])
@@ -124,11 +124,7 @@ class Formula(Density):
     @cached_property
     def pieces(self) -> list[Piece]:
         if symbols := self.formula.free_symbols - {x}:
-            raise ValueError(
-                _("This needs numbers in place of {symbols}.").format(
-                    symbols=listing(sorted(map(str, symbols)))
-                )
-            )
+            raise symbols_error(symbols)
         formula = self.formula
         if formula.has(sp.Abs, sp.Heaviside, sp.Max, sp.Min, sp.sign):
             formula = formula.rewrite(sp.Piecewise)

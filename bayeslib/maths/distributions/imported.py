@@ -16,7 +16,6 @@ from bayeslib.maths.likelihoods import DISCRETE, Likelihood, Table, x
 from bayeslib.maths.numbers import SUM_TOLERANCE, exact, log_of, with_floats_read
 
 NEGLIGIBLE = 1e-14
-LARGEST_TABLE = 2000
 LARGEST_EXACT_COUNT = 500
 
 # SciPy's names for the families that exams use. Their SymPy twins give exact answers.
@@ -191,7 +190,7 @@ def _from_scipy(frozen: Any) -> Likelihood:
     is_discrete = hasattr(family, "pmf")
     is_whole = all(given[shape] in range(1, 11) for shape in names[:-2])
     twin = (_SYMPY_TWINS | _WHOLE_SHAPE_TWINS if is_whole else _SYMPY_TWINS).get(family.name)
-    if twin and not (is_discrete and LARGEST_TABLE < high - low < np.inf):
+    if twin and not (is_discrete and LARGEST_EXACT_COUNT < high - low < np.inf):
         values = {key: exact(value, key) for key, value in given.items()}
         shift, scale = values.pop("loc", 0), values.pop("scale", 1)
         return _from_sympy(shift + scale * twin(**values))
@@ -199,6 +198,6 @@ def _from_scipy(frozen: Any) -> Likelihood:
         return Numeric(frozen, name)
     if hasattr(family, "xk"):
         return Table(dict(zip((family.xk + given.get("loc", 0)).tolist(), family.pk, strict=True)))
-    if high - low <= LARGEST_TABLE:
+    if high - low <= LARGEST_EXACT_COUNT:
         return Table({k: frozen.pmf(k) for k in range(int(low), int(high) + 1)})
     return Counts(lambda k: sp.exp(sp.Float(frozen.logpmf(int(k)))), sp.S(low), name)

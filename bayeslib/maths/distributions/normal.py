@@ -9,7 +9,7 @@ import sympy as sp
 
 from bayeslib.language import _
 from bayeslib.maths.distributions.closed_forms import exponential
-from bayeslib.maths.likelihoods import CONTINUOUS, Independent, Likelihood
+from bayeslib.maths.likelihoods import CONTINUOUS, Independent, Likelihood, x
 from bayeslib.maths.numbers import exact
 
 # A correlation matrix with an eigenvalue below this is singular as far as floats can tell.
@@ -68,6 +68,14 @@ class Normal(Likelihood):
 
     def __hash__(self) -> int:
         return hash(self.mean)
+
+    def __mul__(self, weight: Any) -> sp.Expr:
+        """The weighted density as a formula in x, so that a mixture can be written as a sum."""
+        if self.dimension > 1:
+            raise ValueError(_("A mixture needs one feature. For several, make each component a class."))
+        return exact(weight) * self.at([x])
+
+    __rmul__ = __mul__
 
     def __repr__(self) -> str:
         if self.dimension == 1:

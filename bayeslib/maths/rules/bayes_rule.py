@@ -1,12 +1,9 @@
 """Choosing how to find the Bayes rule, by the kind of observation."""
 
-from collections.abc import Iterable
-
-import sympy as sp
-
-from bayeslib.language import _, listing
+from bayeslib.language import _
 from bayeslib.maths.distributions.normal import as_normal
 from bayeslib.maths.likelihoods import CONTINUOUS
+from bayeslib.maths.numbers import symbols_error
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.rules.line import line_rule
 from bayeslib.maths.rules.outcomes import outcome_rule
@@ -14,14 +11,11 @@ from bayeslib.maths.rules.rule import Rule
 from bayeslib.maths.rules.shifted_normals import ShiftedNormals
 
 
-def refuse_symbols(values: Iterable[sp.Expr]) -> None:
-    if symbols := sorted({str(symbol) for value in values for symbol in value.free_symbols}):
-        raise ValueError(_("This needs numbers in place of {symbols}.").format(symbols=listing(symbols)))
-
-
 def require_numbers(problem: Problem) -> None:
-    losses = [] if problem.has_zero_one_loss else [v for row in problem.loss.values() for v in row.values()]
-    refuse_symbols([*problem.priors.values(), *losses])
+    values = [*problem.priors.values()]
+    values += [] if problem.has_zero_one_loss else [v for row in problem.loss.values() for v in row.values()]
+    if any(value.free_symbols for value in values):
+        raise symbols_error(values)
 
 
 def bayes_rule(problem: Problem) -> Rule:

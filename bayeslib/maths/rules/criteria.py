@@ -20,10 +20,10 @@ from bayeslib.language import _
 from bayeslib.maths.distributions.closed_forms import place
 from bayeslib.maths.distributions.densities import as_density, point_between
 from bayeslib.maths.likelihoods import CONTINUOUS
-from bayeslib.maths.numbers import compare, exact, settled, sign
+from bayeslib.maths.numbers import compare, exact, settled, sign, symbols_error
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.results import ByName, Label
-from bayeslib.maths.rules.bayes_rule import bayes_rule, refuse_symbols, require_numbers
+from bayeslib.maths.rules.bayes_rule import bayes_rule, require_numbers
 from bayeslib.maths.rules.closed_boundary import SMALLEST_TAIL, Excess, with_closed_boundary
 from bayeslib.maths.rules.line import smooth_pieces
 from bayeslib.maths.rules.outcomes import outcomes_of
@@ -35,7 +35,7 @@ from bayeslib.maths.rules.ties import share_tie
 def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
     problem.require_distributions()
     level, index = exact(alpha, "alpha"), problem.classes.index(problem.require_class(null))
-    if not (level.is_number and 0 <= level <= 1):
+    if -1 in (sign(level), sign(1 - level)):
         message = _(
             'alpha is {value}, but it is a probability: give a number from 0 to 1, such as 0.05 or "5%".'
         )
@@ -48,9 +48,11 @@ def neyman_pearson(problem: Problem, alpha: Any, null: Label) -> Rule:
     def excess(rule: Rule) -> sp.Expr:
         return (rule.confusion[alarm][null] - level) * (-1) ** index
 
-    is_moderate = SMALLEST_TAIL < level < 1 - SMALLEST_TAIL
+    is_moderate = not level.is_number or SMALLEST_TAIL < level < 1 - SMALLEST_TAIL
     if is_moderate and (pair := ShiftedNormals.of(test)):
         rule, odds = pair.neyman_pearson(level, index)
+    elif not level.is_number:
+        raise symbols_error([level])
     elif is_moderate and (pair := ShiftedNormals.of_projection(test)):
         on_line, odds = pair.neyman_pearson(level, index)
         rule = replace(bayes_rule(_with_odds(test, odds)), confusion=on_line.confusion)
@@ -76,7 +78,10 @@ def minimax(problem: Problem) -> Rule:
     problem.require_distributions()
     problem.require_two_classes()
     first, second = problem.classes
-    rule, odds = _balance(problem, lambda rule: rule.class_risks[first] - rule.class_risks[second])
+    if problem.has_zero_one_loss and ShiftedNormals.of(problem):  # by symmetry, which holds in symbols too
+        rule, odds = bayes_rule(_with_odds(problem, sp.S.One)), sp.S.One
+    else:
+        rule, odds = _balance(problem, lambda rule: rule.class_risks[first] - rule.class_risks[second])
     least_favourable = _with_odds(problem, odds)
     try:
         threshold = least_favourable.ratio_threshold()
@@ -113,8 +118,8 @@ def _balance(problem: Problem, excess: Excess) -> tuple[Rule, sp.Expr]:
     def side(odds: sp.Expr, favour: int) -> int:
         value = excess(rule_at(odds, favour))
         if (found := sign(value)) is None:
-            refuse_symbols([value])
-        return found or 0
+            raise symbols_error([value])
+        return found
 
     for odds, favour, wrong_side in ((sp.S.Zero, 1, -1), (sp.oo, 0, 1)):
         if side(odds, favour) != wrong_side:

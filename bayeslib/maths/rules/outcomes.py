@@ -17,6 +17,7 @@ from bayeslib.maths.results import ByName, Label
 from bayeslib.maths.rules.rule import Rule
 
 MOST_OUTCOMES = 20_000
+LARGEST_DENOMINATOR = 10**300  # beyond it, as for a binomial of hundreds of trials, fractions are slow
 
 
 class OpenRegion(frozenset[Label]):
@@ -50,7 +51,9 @@ def _outcomes(likelihoods: tuple[Likelihood, ...]) -> dict[Label, list[sp.Expr]]
         point if len(point) > 1 else point[0]: [each.at(point) for each in likelihoods]
         for point in product(*features)
     }
-    if not all(isinstance(part, Table) for each in likelihoods for part in each.factors()):
+    if any(p.is_Rational and p.q > LARGEST_DENOMINATOR for values in table.values() for p in values):
+        table = {k: [p.evalf(20) for p in values] for k, values in table.items()}
+    elif not all(isinstance(part, Table) for each in likelihoods for part in each.factors()):
         # Sums over endless counts are numeric anyway, and closed forms are slow to compare.
         table = {k: [p if p.is_Rational else p.evalf() for p in values] for k, values in table.items()}
     return {outcome: values for outcome, values in table.items() if any(value != 0 for value in values)}

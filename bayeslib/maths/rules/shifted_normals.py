@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from bayeslib.language import _
 from bayeslib.maths.distributions.closed_forms import logarithm, normal_tails
 from bayeslib.maths.distributions.normal import Normal, as_normal
 from bayeslib.maths.numbers import settled, settled_number, sign
@@ -33,8 +34,15 @@ class ShiftedNormals(NamedTuple):
         ):
             return None
         (mean, variance), (other_mean, other_variance) = ((n.mean[0], n.cov[0, 0]) for n in normals)
-        is_shifted = variance == other_variance and sign(mean - other_mean)
-        return cls(problem, (mean, other_mean), variance) if is_shifted else None
+        if variance != other_variance:
+            return None
+        if (order := sign(mean - other_mean)) is None:
+            message = _(
+                "The regions depend on which mean is larger, {first} or {second}. Write the means as "
+                "mu and mu + d, with d = sympy.Symbol('d', positive=True)."
+            )
+            raise ValueError(message.format(first=mean, second=other_mean))
+        return cls(problem, (mean, other_mean), variance) if order else None
 
     @classmethod
     def of_projection(cls, problem: Problem) -> ShiftedNormals | None:
@@ -62,7 +70,9 @@ class ShiftedNormals(NamedTuple):
         """The rule that cuts off a tail of size alpha from class number `null`, and its threshold."""
         own, other = self.means[null], self.means[1 - null]
         side = sign(other - own)
-        if self.variance.is_Float:  # SymPy's erfinv takes a millisecond each time that it is evaluated
+        if (
+            self.variance.is_Float and alpha.is_number
+        ):  # SymPy's erfinv takes a millisecond each time that it is evaluated
             cut = own - side * sp.sqrt(self.variance) * NormalDist().inv_cdf(float(alpha))
         else:
             cut = own + sp.sqrt(2 * self.variance) * sp.erfinv((1 - 2 * alpha) * side)
