@@ -74,7 +74,8 @@ def explore_areas() -> Explorer:
     square.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", title=_("Everyone: positives are shaded"))
     square.set(xlabel=_("Width: the prior"), ylabel=_("Height: the likelihood"))
     square.spines[:].set_visible(True)
-    share.set(xlim=(0, 3), ylim=(0, 1), xticks=[], title=_("Positives alone"), ylabel=_("Posterior"))
+    share.set(xlim=(0, 3), ylim=(0, 1), xticks=[], ylabel=_("Posterior"))
+    share.set_title(_("Positives alone"), x=0.22)  # Over the bar, which leaves room for the legend.
     share.spines["bottom"].set_visible(False)
     areas, parts = [], []
     for index, cls in enumerate(SCREENING.classes):
