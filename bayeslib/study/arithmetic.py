@@ -30,6 +30,7 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
     "erf": math.erf,
     "erfc": math.erfc,
     "phi": lambda z: math.erfc(-z / math.sqrt(2)) / 2,
+    "Q": lambda z: math.erfc(z / math.sqrt(2)) / 2,  # Only as a capital, since q is often a probability.
 }
 SIGNS = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "∕": "/", ":": "/", "。": "."}
@@ -174,8 +175,9 @@ class _Reader:
             return float(self.tokens.pop())
         if _spelling(token) in self.values:
             return float(self.values[_spelling(self.tokens.pop())])
-        if token.lower() in FUNCTIONS:
-            return _apply(FUNCTIONS[self.tokens.pop().lower()], *self.arguments())
+        if function := FUNCTIONS.get(token) or FUNCTIONS.get(token.lower()):
+            self.tokens.pop()
+            return _apply(function, *self.arguments())
         raise self.stuck()
 
     def arguments(self) -> list[float]:

@@ -8,18 +8,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import Any
 
 from bayeslib.language import LANGUAGES, _, listing, name_of
 from bayeslib.study.answers import as_text, items_in
 from bayeslib.study.arithmetic import evaluate
-from bayeslib.study.tolerance import FLOAT_NOISE, TOLERANCE, Fit, Match, figures_in, fit_number, is_rounding
+from bayeslib.study.tolerance import (
+    FLOAT_NOISE,
+    TOLERANCE,
+    Fit,
+    Match,
+    figures_in,
+    fit_number,
+    fit_position,
+    is_rounding,
+)
+from bayeslib.study.typed_numbers import Reading, read_number
 
 EQUALS = re.compile("[=＝≈≃≅≒]")
 EMPTY_LIST = ("none", "∅", "无", "没有")
 SAMPLE_POINTS = 12
-AROUND_A_NUMBER = re.compile(r"""^(?:about|约|[\s~～"'“‘])+|[\s"'”’.。…,，;；]+$""")
-WITH_ITS_DECIMAL = re.compile(r"(.*(?:/|\\frac).+?)(?: \(| ?（)([\d.]+[%％]?)[)）]")
 
 
 class Form(ABC):
@@ -62,48 +70,53 @@ def _items(text: str) -> list[str]:
     return [] if is_empty else [_right_side(item) for item in items]
 
 
-class Reading(NamedTuple):
-    value: float
-    is_decimal: bool
-
-
 @dataclass(frozen=True)
 class Number(Form):
     tolerance: float = TOLERANCE
 
     def read(self, text: str) -> Reading:
-        text = AROUND_A_NUMBER.sub("", _right_side(_unwrapped(text)))
-        # 5/9 (0.556) gives one number twice, and is no product.
-        if (twice := WITH_ITS_DECIMAL.fullmatch(text)) and math.isclose(
-            evaluate(twice[1]), evaluate(twice[2]), rel_tol=5 * TOLERANCE
-        ):
-            text = twice[1]
-        value = evaluate(text)
-        if math.isnan(value):
-            raise ValueError(
-                _("It has no value. Look for a division by 0 or the logarithm of a negative number.")
-            )
-        return Reading(value, bool(re.search(r"[.．。%％]|\d[eE]-\d", text)))
+        return read_number(_right_side(_unwrapped(text)))
 
     def target(self, text: str) -> float:
         return self.read(text).value
 
     def fit(self, given: Reading, target: Any) -> Fit:
-        return fit_number(given.value, float(target), self.tolerance if given.is_decimal else 0)
+        return fit_number(given.value, float(target), self.allowed(given, float(target)))
+
+    def allowed(self, given: Reading, target: float) -> float:
+        """The tolerance, where rounding could explain a gap. It does not turn 100 into 99."""
+        are_whole = given.value.is_integer() and round(target, 9).is_integer()
+        return self.tolerance if given.is_decimal and not are_whole else 0
 
     def advice(self, given: Reading, target: Any) -> str:
         right, figures = float(target), figures_in(given.value)
         if 0 < right <= 1 and fit_number(given.value / 100, right, self.tolerance).match < Match.MISS:
             return _('If you mean a percentage, write it with its sign and in quotes, as in "37.5%".')
-        is_rounded = given.is_decimal or (given.value.is_integer() and not right.is_integer())
-        if is_rounded and 0 < figures < 3 and is_rounding(given.value, right, figures):
+        if self.allowed(given, right) and 0 < figures < 3 and is_rounding(given.value, right, figures):
             return _("That is too coarse to judge. Give a fraction, or at least three significant figures.")
         return ""
 
 
 @dataclass(frozen=True)
+class Position(Number):
+    """A point on the x axis, among classes that have this `spread`."""
+
+    spread: float = 1
+
+    def fit(self, given: Reading, target: Any) -> Fit:
+        return fit_position(given.value, float(target), self.allowed(given, float(target)), self.spread)
+
+    def advice(self, given: Reading, target: Any) -> str:
+        if self.allowed(given, float(target)) and is_rounding(
+            given.value, float(target), figures_in(given.value) or 1
+        ):
+            return _("That is too coarse beside the spread of the classes. Give more figures.")
+        return ""
+
+
+@dataclass(frozen=True)
 class Numbers(Form):
-    tolerance: float = TOLERANCE
+    each: Number
     ordered: bool = True
 
     def read(self, text: str) -> list[Reading]:
@@ -111,7 +124,7 @@ class Numbers(Form):
         if items != [text]:
             return [reading for item in items for reading in self.read(item)]
         signs = "-+" if "±" in text else "+"
-        return [Number().read(text.replace("±", sign)) for sign in signs]
+        return [self.each.read(text.replace("±", sign)) for sign in signs]
 
     def target(self, text: str) -> list[float]:
         return [reading.value for reading in self.read(text)]
@@ -124,7 +137,7 @@ class Numbers(Form):
             return _("The answer does not have as many values as yours, which has {count}.").format(
                 count=len(given)
             )
-        if self.ordered and Numbers(self.tolerance, ordered=False).fit(given, target).match < Match.MISS:
+        if self.ordered and Numbers(self.each, ordered=False).fit(given, target).match < Match.MISS:
             return _("Look at the order in which the question asks for the values.")
         right = sum(fit.match < Match.MISS for fit in self._fits(given, target))
         return (
@@ -138,7 +151,7 @@ class Numbers(Form):
             return [Fit(Match.MISS)]
         if not self.ordered:
             given, target = sorted(given), sorted(target, key=float)
-        return [Number(self.tolerance).fit(*pair) for pair in zip(given, target, strict=True)]
+        return [self.each.fit(*pair) for pair in zip(given, target, strict=True)]
 
 
 @dataclass(frozen=True)

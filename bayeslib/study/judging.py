@@ -93,7 +93,8 @@ def judge(question: AnyQuestion, answer: object) -> Verdict:
         return Verdict(
             Status.WRONG, mistakes, tuple(_(reason) for reason in reasons if reason not in MISTAKES)
         )
-    if fit.match is Match.NEAR and needs_table(question):
+    # With no gap, the answer is the exact value rounded, and a table is not to blame.
+    if fit.match is Match.NEAR and fit.gap and needs_table(question):
         return Verdict(
             Status.RIGHT, remarks=(_("The exact value differs a little, as tables of Φ are rounded."),)
         )

@@ -3,13 +3,14 @@
 They are remembered, so that all the parts of an exercise share one misread problem, and so its one rule.
 """
 
+import math
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 
-from bayeslib.maths.distributions.normal import Normal
+from bayeslib.maths.distributions.normal import Normal, as_normal
 from bayeslib.maths.problem import Problem
 
 remembered = lru_cache(maxsize=16)
@@ -20,8 +21,16 @@ def _changed(problem: Problem, **changes: Mapping[Any, Any]) -> Problem | None:
     return None if is_same else problem.replace(**changes)
 
 
+def _right_actions(problem: Problem) -> dict[Any, Any]:
+    """For each class, its verdict or, among actions such as "keep" and "replace", the cheapest."""
+    if any(cls in problem.actions for cls in problem.classes):
+        return {cls: cls for cls in problem.classes if cls in problem.actions}
+    return {cls: min(problem.actions, key=lambda a: float(problem.loss[a][cls])) for cls in problem.classes}
+
+
 def _zero_one(problem: Problem) -> dict[Any, Any]:
-    return {action: {cls: int(action != cls) for cls in problem.classes} for action in problem.classes}
+    right = _right_actions(problem)
+    return {action: {cls: int(cls != own) for cls in problem.classes} for own, action in right.items()}
 
 
 @remembered
@@ -59,6 +68,16 @@ def variances_to_power(problem: Problem, power: float) -> Problem | None:
 
 
 @remembered
+def widths(problem: Problem) -> dict[Any, float] | None:
+    """√|Σ| for each class over that of the widest, by which a density grows if it is not divided by it."""
+    peaks = {cls: n.log_peak for cls, each in problem.likelihoods.items() if (n := as_normal(each))}
+    if len(peaks) < len(problem.classes):
+        return None
+    shares = {cls: math.exp(min(peaks.values()) - peak) for cls, peak in peaks.items()}
+    return None if math.isclose(min(shares.values()), 1) else shares
+
+
+@remembered
 def transposed_loss(problem: Problem) -> Problem | None:
     """A reject row stays as it is. Actions that are no verdicts pair off with the classes in order."""
     rows = problem.classes if set(problem.classes) <= set(problem.actions) else problem.actions
@@ -73,15 +92,16 @@ def transposed_loss(problem: Problem) -> Problem | None:
 def unit_losses(problem: Problem, keeps_reject: bool) -> Problem | None:
     """Every wrong verdict costs 1, and every right one nothing."""
     verdicts = _zero_one(problem)
-    if not set(verdicts) <= set(problem.actions) or all(problem.loss[a] == verdicts[a] for a in verdicts):
+    if len(verdicts) < len(problem.classes) or all(problem.loss[a] == verdicts[a] for a in verdicts):
         return None
     return problem.replace(loss={**problem.loss, **verdicts} if keeps_reject else verdicts)
 
 
 @remembered
 def free_correct_verdicts(problem: Problem) -> Problem | None:
+    right = _right_actions(problem)
     loss = {
-        action: {cls: 0 if action == cls else value for cls, value in row.items()}
+        action: {cls: 0 if action == right.get(cls) else value for cls, value in row.items()}
         for action, row in problem.loss.items()
     }
     return _changed(problem, loss=loss)

@@ -134,6 +134,14 @@ MISTAKES = {
             "Under that class its probability is α, not 1 − α."
         ),
     ),
+    "coin_ignored": Mistake(
+        9,
+        N_("The coin not tossed"),
+        N_(
+            "This comes from giving the outcome with l(x) = θ wholly to one side. "
+            "Share it out with a coin, so that the level α is met or the two classes' risks are equal."
+        ),
+    ),
     "square_confused": Mistake(
         10,
         N_("Distance and squared distance confused"),
@@ -144,5 +152,13 @@ MISTAKES = {
     ),
     "covariance_not_inverted": Mistake(
         10, N_("Covariance not inverted"), N_("The quadratic form has Σ⁻¹ in the middle, not Σ.")
+    ),
+    "determinant_ignored": Mistake(
+        10,
+        N_("The factor before the exponential dropped"),
+        N_(
+            "A normal density is divided by √|Σ|, or by σ for one feature. "
+            "It cancels only if the classes share it."
+        ),
     ),
 }

@@ -1,5 +1,7 @@
 """A mock exam: generated questions, marked only at the end."""
 
+import re
+
 from bayeslib.language import _, listing
 from bayeslib.presentation.document import Document, Heading, Table
 from bayeslib.study.answers import as_text
@@ -56,6 +58,7 @@ class Exam(Document):
         if not any(answers.values()):
             return Document(_("Question {number} is not answered yet.").format(number=number))
         recorded = listing(f"({step.letter}) {answers.get(step.letter) or '…'}" for step in steps)
+        recorded = re.sub(r"\d*\.\d{7,}", lambda long: f"{float(long[0]):.6g}", recorded)
         lines = [_("Recorded for question {number}: {answers}").format(number=number, answers=recorded)]
         for step in steps:
             read = read_answer(step.question, answers.get(step.letter))
@@ -78,7 +81,9 @@ class Exam(Document):
                 topics.append(task.topic.name)
             for letter, verdict in verdicts.items():
                 if verdict.mistakes:
-                    names = _(" or ").join(_(MISTAKES[name].name) for name in verdict.mistakes)
+                    names = listing(_(MISTAKES[name].name) for name in verdict.mistakes)
+                    if len(verdict.mistakes) > 1:
+                        names = _("One of these: {mistakes}").format(mistakes=names)
                     slips.append([f"{number}({letter})", names])
                     lessons.update(verdict.lessons)
         advice = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property, lru_cache
@@ -10,12 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from bayeslib.language import LANGUAGES, _, listing, name_of
 from bayeslib.maths.decision import Decision
+from bayeslib.maths.distributions.densities import as_density
+from bayeslib.maths.distributions.normal import as_normal
 from bayeslib.maths.likelihoods import Independent, Table
 from bayeslib.maths.numbers import exact
 from bayeslib.maths.problem import Problem
 from bayeslib.study.answers import as_text
 from bayeslib.study.arithmetic import symbols_in
-from bayeslib.study.forms import Choice, Form, Formula, Names, Number, Numbers
+from bayeslib.study.forms import Choice, Form, Formula, Names, Number, Numbers, Position
 from bayeslib.study.problem_data import read_outcome, read_problem, require_keys
 from bayeslib.study.quantities import QUANTITIES
 from bayeslib.study.reworking import rework
@@ -26,6 +29,11 @@ if TYPE_CHECKING:
 
 CRITERIA = ("bayes", "minimax", "neyman_pearson")
 SYMBOL_RANGE = (0.05, 0.95)
+NUMERAL = re.compile(
+    r"[\d零〇一二两三四五六七八九十]|\b(zero|one|two|three|four|five|six|seven|eight|nine|ten|first|second|third)s?\b",
+    re.IGNORECASE,
+)
+BEYOND_ONE_SD = 0.1587
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,19 +127,41 @@ class Question:
 
     @cached_property
     def form(self) -> Form:
-        actions, classes = self.problem.actions, self.problem.classes
         if self.ask == "decision":
-            aliases = {f"{name}{i}": a for i, a in enumerate(actions, 1) for name in ("α", "a", "alpha")}
-            for i, cls in enumerate(classes, 1):
-                aliases |= {f"{name}{i}": cls for name in ("ω", "w", "omega", "class") if cls in actions}
-            # As a prompt offers it, "ill (ω₂)", or the other way round.
-            for (symbol, a), language in product(list(aliases.items()), LANGUAGES):
-                aliases |= {f"{name_of(a, language)} {symbol}": a, f"{symbol} {name_of(a, language)}": a}
-            return Names(tuple(actions), aliases=aliases)
+            return Names(tuple(self.problem.actions), aliases=_aliases(self.problem))
         if self.ask == "region":
             outcomes = (outcome for each in self.problem.likelihoods.values() for outcome in _outcomes(each))
             return Names(tuple(dict.fromkeys([*outcomes, *self.answer])), every=True)
-        return Numbers(self.tolerance, ordered=False) if self.ask == "boundaries" else Number(self.tolerance)
+        if self.ask in ("boundary", "boundaries"):
+            position = Position(self.tolerance, _spread(self.rule))
+            return position if self.ask == "boundary" else Numbers(position, ordered=False)
+        return Number(self.tolerance)
+
+
+def _aliases(problem: Problem) -> dict[str, Hashable]:
+    """The other ways to name an action."""
+    actions, classes = problem.actions, problem.classes
+    aliases = {f"{name}{i}": a for i, a in enumerate(actions, 1) for name in ("α", "a", "alpha")}
+    for i, cls in enumerate(classes, 1):
+        aliases |= {f"{name}{i}": cls for name in ("ω", "w", "omega", "class") if cls in actions}
+    # As a prompt offers it, "ill (ω₂)", or the other way round.
+    for (symbol, a), language in product(list(aliases.items()), LANGUAGES):
+        aliases |= {f"{name_of(a, language)} {symbol}": a, f"{symbol} {name_of(a, language)}": a}
+    # A bare 1 is in doubt beside a class called "one", or where α₁ is not ω₁.
+    if not any(NUMERAL.search(str(label)) for label in (*classes, *actions)):
+        aliases |= {str(i): a for i, a in enumerate(actions, 1) if aliases.get(f"ω{i}", a) == a}
+    return aliases
+
+
+def _spread(rule: Rule) -> float:
+    """The standard deviation of the narrowest class, or its like for other densities."""
+    likelihoods = rule.problem.likelihoods.values()
+    normals = [normal for each in likelihoods if (normal := as_normal(each))]
+    if len(normals) == len(likelihoods):
+        return min(normal.floats[1].item() for normal in normals) ** 0.5
+    spans = (as_density(each).span(BEYOND_ONE_SD) for each in likelihoods)
+    # These often start at 0, and then a boundary close to 0 must be placed more finely still.
+    return min([(high - low) / 2 for low, high in spans] + [abs(float(x)) for x in rule.boundaries if x])
 
 
 @lru_cache(maxsize=32)
@@ -216,8 +246,8 @@ def _read_fixed(data: dict[str, Any]) -> FixedQuestion:
         form, right = Names(tuple(map(read_outcome, data["labels"])), data.get("every", False)), data["label"]
     elif "value" in data:
         require_keys(data, "value", ["value"], optional=["tolerance", "ordered", "wrong"])
-        tolerance, right = data.get("tolerance", TOLERANCE), data["value"]
-        form = Numbers(tolerance, data.get("ordered", True)) if isinstance(right, list) else Number(tolerance)
+        number, right = Number(data.get("tolerance", TOLERANCE)), data["value"]
+        form = Numbers(number, data.get("ordered", True)) if isinstance(right, list) else number
     else:
         kinds = listing(["ask", "value", "formula", "label", "options", "cases"])
         raise ValueError(_("A question needs one of the keys {keys}.").format(keys=kinds))

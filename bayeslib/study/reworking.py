@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from bayeslib.maths.decision import bayes_formula
 from bayeslib.maths.distributions.normal import Normal
 from bayeslib.maths.problem import Problem
+from bayeslib.maths.rules.outcomes import rule_from_regions
 from bayeslib.study import misreadings
 from bayeslib.study.quantities import (
     AT_X,
@@ -70,6 +72,16 @@ def _answer_to(q: Question, misread: Problem | None) -> Results:
         yield q.but(problem=misread).answer
 
 
+def _with_likelihoods(q: Question, values: dict[Any, Any]) -> Any:
+    return q.but(problem=q.updated.replace(likelihoods=values), x=None, earlier=()).answer
+
+
+def _with_losses(q: Question, misread: Problem | None) -> Results:
+    """An action's risk leaves no room for a mistake in another row."""
+    if misread and not (q.ask == "risk" and misread.loss[q.action] == q.problem.loss[q.action]):
+        yield from _answer_to(q, misread)
+
+
 def _has_priors(q: Question) -> bool:
     return q.criterion != "neyman_pearson"
 
@@ -117,8 +129,7 @@ def conditional_reversed(q: Question) -> Results:
 @on(*POSTERIORS)
 def observation_ignored(q: Question) -> Results:
     if len(set(q.decision.likelihoods.values())) > 1:
-        blind = q.updated.replace(likelihoods=dict.fromkeys(q.problem.classes, 1))
-        yield q.but(problem=blind, x=None, earlier=()).answer
+        yield _with_likelihoods(q, dict.fromkeys(q.problem.classes, 1))
 
 
 @on(*AT_X, "prior", *THRESHOLDS)
@@ -239,12 +250,12 @@ def smaller_risk_missed(q: Question) -> Results:
 @on(*WITH_LOSSES)
 def losses_ignored(q: Question) -> Results:
     if q.criterion != "neyman_pearson":
-        yield from _answer_to(q, misreadings.unit_losses(q.problem, keeps_reject=q.ask != "decision"))
+        yield from _with_losses(q, misreadings.unit_losses(q.problem, keeps_reject=q.ask != "decision"))
 
 
 @on(*WITH_LOSSES)
 def correct_losses_ignored(q: Question) -> Results:
-    yield from _answer_to(q, misreadings.free_correct_verdicts(q.problem))
+    yield from _with_losses(q, misreadings.free_correct_verdicts(q.problem))
 
 
 @on("error_rate", "overall_risk")
@@ -278,6 +289,23 @@ def wrong_tail(q: Question) -> Results:
             yield 1 - with_large_area
 
 
+@on("confusion", "error_rate", "overall_risk")
+def coin_ignored(q: Question) -> Results:
+    if not (coin := q.rule.randomised):
+        return
+    for side in coin.chances:
+        regions = {a: r | coin.where if a == side else r - coin.where for a, r in q.rule.regions.items()}
+        rule = rule_from_regions(q.rule.problem, regions)
+        if q.ask == "confusion":
+            result = rule.confusion[q.action][q.of]
+        elif q.criterion == "minimax":  # Such a rule is judged by its worse class.
+            result = max((rule.class_risks if q.ask == "overall_risk" else rule.class_errors).values())
+        else:
+            result = rule.risk if q.ask == "overall_risk" else rule.error_rate
+        if result != q.answer:
+            yield result
+
+
 @on(*DISTANCES)
 def square_confused(q: Question) -> Results:
     yield q.answer**2 if q.ask == "mahalanobis" else sp.sqrt(q.answer)
@@ -293,3 +321,16 @@ def covariance_ignored(q: Question) -> Results:
 def covariance_not_inverted(q: Question) -> Results:
     if (normal := normal_of(q)).cov != sp.eye(normal.dimension):
         yield distance_from(Normal(normal.mean, cov=normal.precision), q)
+
+
+@on(*POSTERIORS, *RATIOS, *CUTS)
+def determinant_ignored(q: Question) -> Results:
+    if q.criterion != "bayes" or not (widths := misreadings.widths(q.problem)):
+        return
+    if q.ask in CUTS:  # A factor on a density moves a boundary as it would on the prior.
+        priors = bayes_formula(list(q.updated.priors.values()), list(widths.values()))[2]
+        yield from _answer_to(
+            q.but(earlier=()), q.updated.replace(priors=dict(zip(widths, priors, strict=True)))
+        )
+    else:
+        yield _with_likelihoods(q, {cls: p * widths[cls] for cls, p in q.decision.likelihoods.items()})

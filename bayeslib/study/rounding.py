@@ -7,18 +7,21 @@ from typing import Any
 import sympy as sp
 
 from bayeslib.maths.distributions.normal import as_normal
-from bayeslib.study.forms import Reading
-from bayeslib.study.quantities import CUTS, OF_A_RULE, RISKS, with_posteriors
+from bayeslib.study.quantities import OF_A_RULE, RATES, RISKS, with_posteriors
 from bayeslib.study.questions import FixedQuestion, Question
 from bayeslib.study.tolerance import TOLERANCE, Match
+from bayeslib.study.typed_numbers import Reading
 
 
 def needs_table(question: Question | FixedQuestion) -> bool:
     """Whether the working on paper goes through Φ. For a fixed answer, a wide tolerance says so."""
     if isinstance(question, FixedQuestion):
-        return getattr(question.form, "tolerance", 0) > TOLERANCE
-    is_algebra = question.ask not in OF_A_RULE or (question.ask in CUTS and question.criterion == "bayes")
-    return not is_algebra and any(map(as_normal, question.problem.likelihoods.values()))
+        return getattr(getattr(question.form, "each", question.form), "tolerance", 0) > TOLERANCE
+    likelihoods = question.problem.likelihoods
+    if question.ask in RATES:
+        return any(map(as_normal, likelihoods.values()))
+    is_from_a_level = question.criterion == "neyman_pearson" and question.ask in OF_A_RULE
+    return is_from_a_level and as_normal(likelihoods[question.null]) is not None
 
 
 def is_rounded_early(question: Question | FixedQuestion, given: Any) -> bool:

@@ -56,6 +56,14 @@ def test_what_a_teacher_would_accept(answer):
         ("5/9", -0.556, "wrong"),
         ("11/20", "6/11", "wrong"),
         (100, 99, "wrong"),
+        (100, 99.0, "wrong"),
+        (-3.011, -3, "rounded"),
+        (-3.011, "-3.0", "rounded"),
+        (17.148, 17, "rounded"),
+        (20.4, 20, "rounded"),
+        (0.304, "0.30", "rounded"),
+        (0.304, "3/10", "wrong"),
+        (20.6, 20, "wrong"),
         (0.0004, 0, "wrong"),
         (1e-30, 2e-30, "wrong"),
         (0.9999, 0.999, "wrong"),
@@ -122,7 +130,7 @@ def test_any_tied_action_passes_but_hedging_does_not():
     for answer in ("healthy", "ill", ["ill", "healthy"]):
         assert judge(Question(cell(4.5), "decision"), answer).passed
     assert judge(Question(cell(6), "decision"), "ill, healthy").status == "wrong"
-    for answer in ("sick", [], 2):
+    for answer in ("sick", [], 3):
         assert "healthy, ill" in judge(Question(cell(6), "decision"), answer).message
 
 
@@ -254,7 +262,7 @@ def test_a_verdict_may_begin_with_its_symbol(answer):
 
 
 def test_a_whole_number_can_be_too_coarse():
-    assert "too coarse" in judge(read_question({"value": "17.148"}), 17).message
+    assert "too coarse" in judge(read_question({"value": "7.148"}), 7).message
     assert "too coarse" not in judge(read_question({"value": 21}), 20).message
 
 
@@ -278,3 +286,60 @@ def test_a_table_of_phi_is_not_blamed_on_the_student():
         verdict = judge(question, answer)
         assert verdict.status == "right" and "tables of Φ" in verdict.message
     assert judge(Question(normals, "boundary"), 8.4).status == "rounded"  # 4 + 4 ln 3 needs no table
+    assert judge(cut, 5.1).status == "rounded"  # 5.126 to two figures owes nothing to a table
+
+
+def heights(shift, ask="boundary", **about):
+    """Means 6 apart, σ = 3 and odds of 3, so the boundary is at shift + 3 + 1.5 ln 3 = shift + 4.648."""
+    return Question(bl.Problem([0.75, 0.25], [bl.Normal(shift + m, sd=3) for m in (0, 6)]), ask, **about)
+
+
+@pytest.mark.parametrize("ask", ["boundary", "boundaries"])
+@pytest.mark.parametrize("shift", [-4, 0, 20, 167, 10_000])
+def test_a_boundary_is_judged_against_the_spread_wherever_zero_lies(shift, ask):
+    passed = [judge(heights(shift, ask), shift + x).passed for x in (4.648, 4.65, 4.66, 4.75, 4.5, 6, 3)]
+    assert passed == [True] * 3 + [False] * 4
+
+
+def test_a_rounded_boundary_passes_unless_it_is_coarse_beside_the_spread():
+    assert [judge(heights(167), x).status for x in (171.6, 172, 171)] == ["right", "rounded", "wrong"]
+    assert "prior_ignored" in judge(heights(167), 170).mistakes  # the midpoint, and 171.6 to two figures
+    assert "too coarse" in judge(heights(1000), 1000).message
+    assert judge(heights(19), 24).status == "rounded" and not judge(heights(-4.64), 0).passed
+
+
+def test_a_boundary_from_a_tables_z_passes_and_no_other():
+    cut = heights(17.367, criterion="neyman_pearson", alpha=0.01, null=1)  # 17.367 + 3 × 2.3263 = 24.346
+    for from_table in (24.345, 24.357, 24.4):  # z = 2.326, z = 2.33, and that rounded
+        assert "tables of Φ" in judge(cut, from_table).message
+    assert not any(judge(cut, x).passed for x in (24.5, 24.2, 24.41))
+
+
+def test_a_boundary_among_other_densities():
+    def question(*likelihoods, **about):
+        return read_question({"problem": {"priors": [0.5, 0.5], "likelihoods": likelihoods}} | about)
+
+    midway = question(*({"laplace": {"centre": c, "scale": 1}} for c in (170, 173)), ask="boundary")
+    assert [judge(midway, x).passed for x in (171.5, 171.505, 171.6)] == [True, True, False]
+    rates = ({"exponential": {"rate": rate}} for rate in (1, 2))
+    early = question(*rates, ask="boundary", criterion="neyman_pearson", alpha=0.01, null=1)  # −ln 0.99
+    assert [judge(early, x).passed for x in (0.01005, 0.0101, 0.012)] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "classes, actions, typed, expected",
+    [
+        (("sardine", "herring"), ("sardine", "herring"), 2, "right"),
+        (("sardine", "herring"), ("sardine", "herring"), "1", "wrong"),
+        (("sound", "cracked"), ("keep", "replace"), 2, "right"),
+        (("zero", "one"), ("zero", "one"), 1, "unreadable"),
+        ((0, 1), (0, 1), 2, "unreadable"),
+        ((0, 1), (0, 1), 1, "right"),
+        (("well", "ill"), ("ill", "well"), 2, "unreadable"),
+    ],
+)
+def test_a_bare_number_names_an_action_only_beyond_doubt(classes, actions, typed, expected):
+    first, second = classes
+    loss = dict(zip(actions, ({first: 0, second: 1}, {first: 1, second: 0}), strict=True))
+    problem = bl.Problem({first: 0.5, second: 0.5}, {first: 1, second: 2}, loss)
+    assert judge(Question(problem, "decision"), typed).status == expected

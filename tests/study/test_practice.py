@@ -88,6 +88,23 @@ def test_a_mistake_is_named_only_in_the_result_and_can_be_mended(key):
     assert "Score: 41 of 41" in exam.result().text()
 
 
+def test_a_long_decimal_is_echoed_short():
+    assert "(b) 0.111111, (c) 1/9" in bl.mock_exam(1).answer(2, b=1 / 9, c="1/9").text()
+
+
+def test_mistakes_that_fit_alike_are_listed(key):
+    exam = sat(key)
+    (wrong,) = set(exam.tasks[3].problem.actions) - {key[3][4]}
+    exam.answer(4, e=wrong)
+    assert "One of these: " in exam.result().text() and " or " not in exam.result().text()
+
+
+def test_smoothed_priors_are_named():
+    ferry = bl.practice("naive-bayes", seed=2)  # 12 and 5 crossings; 2 and 2 matches, with K = 4 and 3
+    assert "✓" in ferry.check(a="12/17 * 3/16 * 3/15").text()
+    assert "smoothed the priors" in ferry.check(a="13/19 * 3/16 * 3/15").text()
+
+
 def test_an_unreadable_answer_is_pointed_out_at_once():
     assert "(a) cannot be read" in bl.mock_exam(1).answer(1, a="about half").text()
 

@@ -38,6 +38,7 @@ from bayeslib.study.questions import read_question
         ("2^3^2", 512),
         ("1/(1 + e^-1)", 0.73105858),
         ("1 - Φ(1)", 0.15865525),
+        ("Q(1)", 0.15865525),
         ("½", 0.5),
         ("1:4", 0.25),
         ("1 1/4", 1.25),
@@ -107,6 +108,26 @@ def test_latex_mixed_numbers_and_a_left_side_change_nothing(data, spellings):
 def test_doubtful_notation_is_refused_and_never_guessed(typed):
     for data in ({"value": 2}, {"value": []}):
         assert judge(read_question(data), typed).status in ("unreadable", "blank")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["2.5 x 10^-2", "25X10⁻³", "0.025 mV", "1/40 units", "0.025°C.", "0.025 litres a minute", "0.025毫伏"]
+    + [r"\frac{1}{40}\,\text{cm}", "x = 1/40 (0.025) kg", "Q(1.959964)"],
+)
+def test_a_unit_an_x_for_times_and_the_upper_tail(typed):
+    assert judge(read_question({"value": 0.025}), typed).status == "right"
+
+
+@pytest.mark.parametrize(
+    "tail", ["k", "m", "s", "x", "million", "million units", "万元", "cents", "sigma", "mV + 1", "q(0)"]
+)
+def test_a_word_that_may_change_the_value_is_not_dropped(tail):
+    assert judge(read_question({"value": 2}), f"2 {tail}").status == "unreadable"
+
+
+def test_q_is_still_a_symbol_in_a_formula():
+    assert judge(read_question({"formula": "Q*q - Q"}), "Q(q - 1)").status == "right"
 
 
 def test_text_is_never_run(tmp_path):
