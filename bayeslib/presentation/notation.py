@@ -72,11 +72,17 @@ def fraction(top: Any, bottom: Any) -> Math:
     return Math(rf"\frac{{{top.latex}}}{{{bottom.latex}}}", " / ".join(plain))
 
 
+def bracketed(value: Any) -> Math:
+    """A value in brackets as tall as itself."""
+    shown = number(value)
+    return Math(rf"\left({shown.latex}\right)", f"({shown.plain})")
+
+
 def factor(value: Any) -> Math:
     """A value that is multiplied or subtracted, in brackets if it needs them."""
     shown = number(value)
     if shown.plain.startswith("-") or (_is_sum(value) and is_readable(value)):
-        return Math(rf"\left({shown.latex}\right)", f"({shown.plain})")
+        return bracketed(shown)
     return shown
 
 

@@ -13,6 +13,7 @@ from bayeslib.presentation.decision_working import four_forms
 from bayeslib.presentation.document import Document, Heading, Inline, Strong, Table, sentence
 from bayeslib.presentation.notation import (
     Math,
+    bracketed,
     decimal,
     equals,
     factor,
@@ -53,6 +54,8 @@ def explain_task(task: Task) -> Document:
     is_decided_below = decides and (has_rule or has_threshold)
     if BAYES & questions.keys() or ("decision" in questions and not is_decided_below):
         blocks += _decisions(task)
+    if problem.has_zero_one_loss and "risk" in questions:
+        blocks.append(sentence(_("Under 0-1 loss, the risk $R(αᵢ|x)$ of choosing $ωᵢ$ is $1 − P(ωᵢ|x)$.")))
     if has_ratio:
         blocks += [Heading(_("The ratio test")), *_ratio_test(questions)]
         if decides and has_threshold:
@@ -90,12 +93,14 @@ def _ratio_test(questions: dict[str, Question]) -> Iterator[Inline]:
         general = fraction(formula(f"{p}(x|ω₁)"), formula(f"{p}(x|ω₂)"))
         yield equals(formula("l(x) = {} = {}", general, fraction(*q.decision.likelihoods.values())), ratio)
         if "h" in questions:
-            yield formula("h(x) = −ln l(x) = −ln({}) ≈ {}", ratio, decimal(questions["h"].answer))
+            yield formula("h(x) = −ln l(x) = −ln{} ≈ {}", bracketed(ratio), decimal(questions["h"].answer))
     if q := questions.get("threshold") or questions.get("h_threshold"):
         yield _threshold(q.updated)
         if "h_threshold" in questions:
             yield formula(
-                "−ln θ = −ln({}) ≈ {}", q.asking("threshold"), decimal(questions["h_threshold"].answer)
+                "−ln θ = −ln{} ≈ {}",
+                bracketed(q.asking("threshold")),
+                decimal(questions["h_threshold"].answer),
             )
 
 
@@ -165,13 +170,15 @@ def _two_normals(problem: Problem, rule: Rule) -> Iterator[Inline | Heading]:
     slope, middle = (first - second) / variance, (first + second) / 2
     yield Heading(_("Boundary"))
     general = formula(
-        "{} (x − {})", fraction(formula("μ₁ − μ₂"), formula("σ²")), fraction(formula("μ₁ + μ₂"), 2)
+        "{} {}",
+        fraction(formula("μ₁ − μ₂"), formula("σ²")),
+        bracketed(formula("x − {}", fraction(formula("μ₁ + μ₂"), 2))),
     )
-    yield formula("ln l(x) = {} = {} (x − {})", general, slope, factor(middle))
+    yield formula("ln l(x) = {} = {} {}", general, slope, bracketed(formula("x − {}", factor(middle))))
     if rule.alpha is None:
         yield _threshold(problem)
         yield sentence(_("The decision changes where $ln l(x) = ln θ$:"))
-        log_theta = formula("ln({})", problem.ratio_threshold())
+        log_theta = formula("ln{}", bracketed(problem.ratio_threshold()))
         yield formula("x₀ = {} + {} ≈ {}", middle, fraction(log_theta, slope), decimal(cut))
     else:
         yield sentence(_("The ratio is monotonic in $x$, so cut off a tail of probability $α$ under $ω₁$:"))
@@ -186,10 +193,9 @@ def _two_normals(problem: Problem, rule: Rule) -> Iterator[Inline | Heading]:
     yield Heading(_("Errors"))
     errors = [decimal(error) for error in rule.class_errors.values()]
     for i, mean, error, upper_tail in zip("₁₂", (first, second), errors, (rises, not rises), strict=True):
-        tail, z = "1 − Φ({})" if upper_tail else "Φ({})", decimal((cut - mean) / sd)
-        yield formula(
-            f"p{i}(e) = {tail} ≈ {tail} ≈ {{}}", fraction(formula(f"x₀ − μ{i}"), formula("σ")), z, error
-        )
+        tail, z = "1 − Φ{}" if upper_tail else "Φ{}", decimal((cut - mean) / sd)
+        general = fraction(formula(f"x₀ − μ{i}"), formula("σ"))
+        yield formula(f"p{i}(e) = {tail} ≈ {tail} ≈ {{}}", bracketed(general), bracketed(z), error)
     if rule.alpha is None:
         terms = [formula("{} × {}", *pair) for pair in zip(problem.priors.values(), errors, strict=True)]
         yield formula("P(e) = P(ω₁) p₁(e) + P(ω₂) p₂(e) ≈ {} + {} ≈ {}", *terms, decimal(rule.error_rate))

@@ -47,6 +47,13 @@ def test_the_working_comes_on_request(payment):
     assert "12 × 14/109 = 168/109" in payment.working().text()
 
 
+def test_the_working_has_tall_brackets_and_names_a_zero_one_risk():
+    exam = bl.mock_exam(1)
+    assert r"\left(\frac{1}{9}\right)" in exam.working(2).markdown()
+    assert not any(r" (\frac" in exam.working(number).markdown() for number in (2, 3, 6))
+    assert "R(αᵢ|x)" in exam.working(8).text()
+
+
 def test_a_missing_or_unknown_topic_lists_the_topics():
     assert "gaussian-plane" in bl.practice().text()
     with pytest.raises(ValueError, match="no topic 'risk'.*bayes-formula.*gaussian-plane"):
