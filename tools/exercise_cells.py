@@ -97,7 +97,7 @@ def _opening(name: Path) -> NotebookNode:
         "you can. Put your answer in place of `...`, run that cell, and run the check below it. If the "
         "answer is wrong, the check tries to name the mistake.\n\n"
         'Write a number as `3/8`, `0.375`, `"37.5%"` or `"1 + ln 7"`, and a name, a letter or a formula in '
-        "quotes. Give a fraction or at least three significant figures; a decimal within 1% passes with a "
+        "quotes. Give a fraction or at least three significant figures; a close decimal passes with a "
         "remark. For a hint, remove the `#` from the cell that ends the exercise and run it. Each run adds "
         "a hint."
     ).format(number=int(lesson), link=_link("notebooks", name))

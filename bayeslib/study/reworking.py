@@ -13,8 +13,11 @@ import sympy as sp
 
 from bayeslib.maths.decision import bayes_formula
 from bayeslib.maths.distributions.normal import Normal
+from bayeslib.maths.numbers import compare
 from bayeslib.maths.problem import Problem
 from bayeslib.maths.rules.outcomes import rule_from_regions
+from bayeslib.maths.rules.rule import Rule
+from bayeslib.maths.rules.shifted_normals import ShiftedNormals
 from bayeslib.study import misreadings
 from bayeslib.study.quantities import (
     AT_X,
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 
 Results = Iterator[Any]
 Working = Callable[["Question"], Results]
+UNDER_A_RULE = ("confusion", "error_rate", "overall_risk")
 WORKINGS: list[tuple[str, tuple[str, ...], Working]] = []
 
 
@@ -80,6 +84,13 @@ def _with_losses(q: Question, misread: Problem | None) -> Results:
     """An action's risk leaves no room for a mistake in another row."""
     if misread and not (q.ask == "risk" and misread.loss[q.action] == q.problem.loss[q.action]):
         yield from _answer_to(q, misread)
+
+
+def _under(q: Question, rule: Rule) -> sp.Expr:
+    """The answer under another rule."""
+    if q.ask == "confusion":
+        return rule.confusion[q.action][q.of]
+    return rule.risk if q.ask == "overall_risk" else rule.error_rate
 
 
 def _has_priors(q: Question) -> bool:
@@ -223,6 +234,13 @@ def boundary_missed(q: Question) -> Results:
 def variance_for_sd(q: Question) -> Results:
     for power in (2, 1 / 2):
         yield from _answer_to(q, misreadings.variances_to_power(q.problem, power))
+    # The right cut, with its distance from each mean divided by the variance.
+    misread = misreadings.variances_to_power(q.problem, 2)
+    pair = ShiftedNormals.of(misread) if misread and q.ask in UNDER_A_RULE else None
+    if pair and q.criterion != "minimax" and len(cuts := q.rule.boundaries) == 1:
+        result = _under(q, pair.rule(cuts[0].evalf()))
+        # A cut on a mean leaves no room for it.
+        yield from [result] if compare(result, q.answer) else []
 
 
 @on(*WITH_LOSSES)
@@ -289,19 +307,17 @@ def wrong_tail(q: Question) -> Results:
             yield 1 - with_large_area
 
 
-@on("confusion", "error_rate", "overall_risk")
+@on(*UNDER_A_RULE)
 def coin_ignored(q: Question) -> Results:
     if not (coin := q.rule.randomised):
         return
     for side in coin.chances:
         regions = {a: r | coin.where if a == side else r - coin.where for a, r in q.rule.regions.items()}
         rule = rule_from_regions(q.rule.problem, regions)
-        if q.ask == "confusion":
-            result = rule.confusion[q.action][q.of]
-        elif q.criterion == "minimax":  # Such a rule is judged by its worse class.
+        if q.criterion == "minimax" and q.ask != "confusion":  # Such a rule is judged by its worse class.
             result = max((rule.class_risks if q.ask == "overall_risk" else rule.class_errors).values())
         else:
-            result = rule.risk if q.ask == "overall_risk" else rule.error_rate
+            result = _under(q, rule)
         if result != q.answer:
             yield result
 

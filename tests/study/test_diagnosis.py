@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bayeslib import Normal, Problem
+from bayeslib import Normal, Problem, check
 from bayeslib.study.judging import judge
 from bayeslib.study.mistakes import MISTAKES
 from bayeslib.study.problem_data import read_problem
@@ -224,3 +224,9 @@ def test_the_parts_of_an_exercise_share_their_solves(monkeypatch):
 def test_a_variance_of_one_cannot_be_confused_with_its_root(normal):
     question = read_question({"ask": "boundary"}, Problem([0.9, 0.1], [Normal(0, var=1), normal]))
     assert "variance_for_sd" not in dict(question.wrong_answers)
+
+
+@pytest.mark.parametrize("part, answer", [("05.2b", 0.4109), ("05.2c", 0.2672)])
+def test_the_right_cut_with_z_divided_by_the_variance(part, answer):
+    # The cut is 4 + ln 3. Φ((cut − 6)/4) = 0.4109, and 3/4 × (1 − Φ((cut − 2)/4)) + 1/4 × 0.4109 = 0.2672.
+    assert "variance" in check(part, answer).message
