@@ -4,11 +4,14 @@ import gc
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from statistics import geometric_mean
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 import bayeslib as bl
 from benchmarks.measure import Row, interleaved
@@ -25,6 +28,7 @@ SHAPES = [
     (16, 5, (1, 1000, 10**5)),
     (40, 3, (30, 10**4)),
     (64, 2, (1, 1000, 10**6)),
+    (64, 3, (1000, 10**4)),
     (64, 10, (1, 1000, 10**5)),
 ]
 
@@ -40,7 +44,7 @@ def data(count: int, features: int, classes: int) -> tuple[np.ndarray, np.ndarra
 
 
 def race(
-    what: str, ours: Callable[[], object], peer: Callable[[], object], count: int, speedup: float
+    what: str, ours: Callable[[], object], peer: Callable[[], object], count: int, speedup: float | None
 ) -> Row:
     # After its fit, scikit-learn's BLAS threads spin and stall whatever runs next. Long turns absorb that.
     is_fit = " fit" in what
@@ -78,6 +82,29 @@ def fits() -> Iterator[Row]:
                 yield race(what, partial(bl.fit, X, y, model), partial(peer_class().fit, X, y), count, 1)
 
 
+def other_inputs() -> Iterator[Row]:
+    """Forms of data outside the grid. They have no target."""
+    forms: dict[str, Callable[[np.ndarray], Any]] = {
+        "DataFrame": pd.DataFrame,
+        "far from the origin": lambda X: X + 1000,
+        "float32": lambda X: X.astype(np.float32),
+        "lists": np.ndarray.tolist,
+    }
+    for (form, convert), features, model in product(forms.items(), (4, 64), PEERS):
+        X, y = data(10**4, features, 3)
+        yield from both(f"{form}, 10,000 × {features}", convert(X), y, PEERS[model], model=model)
+    for count in (100, 10**4, 10**5):
+        X, y = np.random.default_rng(0).integers(4, size=(count, 30)), np.arange(count) % 3
+        yield from both(f"tables, {count:,} × 30", X, y, CategoricalNB, model="naive", categorical=range(30))
+
+
+def both(what: str, X: Any, y: np.ndarray, peer_class: Any, **options: Any) -> Iterator[Row]:
+    fits = partial(bl.fit, X, y, **options), partial(peer_class().fit, X, y)
+    yield race(f"{options['model']} fit, {what}", *fits, len(y), None)
+    ours, peer = (partial(fit().predict_proba, X) for fit in fits)
+    yield race(f"{options['model']} predict_proba, {what}", ours, peer, len(y), None)
+
+
 def memory() -> Iterator[Row]:
     for features, classes in [(2, 2), (2, 10), (64, 10)]:
         X, y = data(10**6, features, classes)
@@ -97,5 +124,6 @@ def rows() -> Iterator[Row]:
     gc.freeze()  # or collecting between turns would take longer than the turns
     yield from predictions()
     yield from fits()
+    yield from other_inputs()
     yield from memory()
     gc.unfreeze()

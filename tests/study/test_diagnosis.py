@@ -229,4 +229,4 @@ def test_a_variance_of_one_cannot_be_confused_with_its_root(normal):
 @pytest.mark.parametrize("part, answer", [("05.2b", 0.4109), ("05.2c", 0.2672)])
 def test_the_right_cut_with_z_divided_by_the_variance(part, answer):
     # The cut is 4 + ln 3. Φ((cut − 6)/4) = 0.4109, and 3/4 × (1 − Φ((cut − 2)/4)) + 1/4 × 0.4109 = 0.2672.
-    assert "variance" in check(part, answer).message
+    assert check(part, answer).mistakes == ("variance_for_sd",)
