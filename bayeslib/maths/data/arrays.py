@@ -140,7 +140,11 @@ class _Model:
         return len(columns[0]), blocks
 
     def _blocks(self, log_joint: Callable[[slice], np.ndarray], columns: Any, names: Any) -> Blocks:
-        size = self.quadratics.block_size if self.quadratics else max(BLOCK // len(self.log_priors), 512)
+        size = (
+            self.quadratics.block_size(columns)
+            if self.quadratics
+            else max(BLOCK // len(self.log_priors), 512)
+        )
         for start in range(0, len(columns[0]), size):
             rows = slice(start, start + size)
             with np.errstate(all="ignore"):

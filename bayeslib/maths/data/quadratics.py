@@ -48,10 +48,15 @@ class Quadratics:
         height = 32 if self.is_wide else 8
         self.squares = A if is_diagonal and not self.is_plane else None
         self.bands = _bands(A, height) if is_full else []
-        held = max(0 if self.is_plane and not self.needs_centre else d, len(A) * min(d, height) * is_full)
+        self.products = len(A) * min(d, height) * is_full  # for each sample, in one band
+
+    def block_size(self, x: np.ndarray) -> int:
+        """How many samples to take at once."""
+        is_copied = self.needs_centre or not self.is_plane or x.dtype != float
+        held = max(len(x) * is_copied, self.products)
         # Work that is mostly matrix products gains more from long rows than from the cache.
-        stretch = 4 if not held or is_full and d > 8 else 1
-        self.block_size = max(stretch * BLOCK // (held + len(normals)), 1000)
+        stretch = 4 if not held or self.bands and len(x) > 8 else 1
+        return max(stretch * BLOCK // (held + len(self.constant)), 1000)
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
         """A row for each class, from a row for each feature."""
@@ -59,11 +64,13 @@ class Quadratics:
         ratios = logs[1:]
         # NumPy is quick along runs of adjacent numbers. Make that a feature's, unless a sample's is long.
         is_by_sample = self.is_wide and x.strides[0] < x.strides[1]
-        is_ready = not self.needs_centre and x.dtype == float and (self.is_plane or is_by_sample)
-        u = x if is_ready else np.subtract(x, self.centre[:, None], order="F" if is_by_sample else "C")
+        if self.needs_centre or not (self.is_plane or is_by_sample):
+            u = np.subtract(x, self.centre[:, None], order="F" if is_by_sample else "C")
+        else:
+            u = x.astype(float, copy=False)
         np.matmul(self.linear, u, out=ratios)
         if self.squares is not None:
-            ratios += self.squares @ np.square(u, out=None if is_ready else u)
+            ratios += self.squares @ np.square(u, out=None if u is x else u)
         for start, stop, band in self.bands:
             products = (u[:stop].T @ band.T).T if is_by_sample else band @ u[:stop]
             ratios += np.einsum("cin,in->cn", products.reshape(len(ratios), stop - start, -1), u[start:stop])
