@@ -112,9 +112,8 @@ class Table(Likelihood):
         if not all(isinstance(outcome, int | float | sp.Number) for outcome in self.probabilities):
             return super().log_expression(symbols)
         if self.probabilities.keys() == {0, 1} and 0 not in self.probabilities.values():
-            return symbols[0] * sp.log(self.probabilities[1]) + (1 - symbols[0]) * sp.log(
-                self.probabilities[0]
-            )
+            if_zero, if_one = (sp.log(self.probabilities[outcome]) for outcome in (0, 1))
+            return symbols[0] * if_one + (1 - symbols[0]) * if_zero
         cases = [(sp.log(p), sp.Eq(symbols[0], k * 1)) for k, p in self.probabilities.items() if p != 0]
         return sp.Piecewise(*cases, (-sp.oo, True))
 
@@ -197,11 +196,8 @@ def _read(given: Any) -> Likelihood:
             )
         )
     symbols = given.free_symbols if isinstance(given, sp.Expr) else ()
-    if (
-        hasattr(given, "logpdf")
-        or hasattr(given, "rvs")
-        or any(hasattr(symbol, "pspace") for symbol in symbols)
-    ):
+    is_from_scipy = hasattr(given, "rvs") or hasattr(given, "logpdf")
+    if is_from_scipy or any(hasattr(symbol, "pspace") for symbol in symbols):
         from bayeslib.maths.distributions.imported import from_distribution
 
         return from_distribution(given)

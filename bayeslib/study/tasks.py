@@ -1,6 +1,5 @@
 """A generated problem: its statement, its steps and its working."""
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,14 +14,13 @@ from bayeslib.presentation.notation import subscript
 from bayeslib.presentation.problem_working import action_label, class_label, letter, series
 from bayeslib.study.questions import Question
 from bayeslib.study.task_working import explain_task
-from bayeslib.study.topic_counts import estimates, wrongly_smoothed
+from bayeslib.study.topic_counts import wrongly_smoothed
 from bayeslib.study.topic_draws import Numbers, Story, draw_numbers, fill, fraction, pick, split_step
 from bayeslib.study.topic_sketch import RULE_STEPS
 from bayeslib.study.topics import Topic
 
 # A printed table of Φ, read at z to two decimals, is up to about 2% off.
 TABLE_TOLERANCE = 0.03
-SMOOTHED_PRIORS = N_("You smoothed the priors too. Each is just its class's share of the records.")
 
 # Each step's prompt, and the symbol that goes into it.
 PROMPTS = {
@@ -199,30 +197,12 @@ class Task:
         return Question(self.posed, RULE_QUANTITIES[name], **about)
 
     def _smoothing_slips(self, name: str, about: dict[str, Any]) -> dict[str, str]:
-        slips, shown = {}, (*wrongly_smoothed(self.model, name), SMOOTHED_PRIORS)
-        for remark, misread in self._wrongly_smoothed.items():
-            if remark in shown:
-                with suppress(ValueError):  # Raw counts can be zero in every class.
-                    slips[Question(misread, name, **about).answer_text] = remark
+        slips = {}
+        for remark, parts in wrongly_smoothed(self.model, name).items():
+            changes = {part: dict(zip(self.story.classes, parts[part], strict=True)) for part in parts}
+            with suppress(ValueError):  # Raw counts can be zero in every class.
+                slips[Question(self.problem.replace(**changes), name, **about).answer_text] = remark
         return slips
-
-    @cached_property
-    def _wrongly_smoothed(self) -> dict[str, Problem]:
-        """The problem after each slip in smoothing, by the remark on it. The steps share them."""
-
-        def changed(**parts: list[Any]) -> Problem:
-            return self.problem.replace(
-                **{part: dict(zip(self.story.classes, values, strict=True)) for part, values in parts.items()}
-            )
-
-        misread = {why: changed(likelihoods=p) for why, p in wrongly_smoothed(self.model, "joint").items()}
-        counts = [each["records"] + 1 for each in self.model["likelihoods"]]
-        if len(set(counts)) > 1:
-            misread[SMOOTHED_PRIORS] = changed(
-                priors=[count / sum(counts) for count in counts],
-                likelihoods=[math.prod(row) for row in estimates(self.model)],
-            )
-        return misread
 
 
 def generate(topic: Topic, seed: int | str) -> Task:

@@ -112,6 +112,13 @@ def test_the_library_and_the_sketch_agree_and_the_working_shows_it(name):
     assert "<math" in task.working.html() and "{" not in task.paper.text()
 
 
+@each_topic
+def test_a_right_answer_in_two_figures_is_not_taken_for_a_slip(name):
+    for task in tasks(name)[:200] if name == "naive-bayes" else checked(name):
+        for step in (step for step in task.steps if step.key != "decision"):
+            assert judge(step.question, f"{float(step.question.answer):#.2g}").passed, task.numbers
+
+
 def test_a_printed_table_of_phi_earns_the_marks():
     for task in tasks("two-normals")[:12]:
         sketch = task.story.sketch(task.numbers)

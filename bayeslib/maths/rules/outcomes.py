@@ -17,7 +17,7 @@ from bayeslib.maths.results import ByName, Label
 from bayeslib.maths.rules.rule import Rule
 
 MOST_OUTCOMES = 20_000
-LARGEST_DENOMINATOR = 10**300  # beyond it, as for a binomial of hundreds of trials, fractions are slow
+LARGEST_DENOMINATOR = 10**300  # a binomial of hundreds of trials goes beyond it
 
 
 class OpenRegion(frozenset[Label]):
@@ -51,11 +51,10 @@ def _outcomes(likelihoods: tuple[Likelihood, ...]) -> dict[Label, list[sp.Expr]]
         point if len(point) > 1 else point[0]: [each.at(point) for each in likelihoods]
         for point in product(*features)
     }
-    if any(p.is_Rational and p.q > LARGEST_DENOMINATOR for values in table.values() for p in values):
-        table = {k: [p.evalf(20) for p in values] for k, values in table.items()}
-    elif not all(isinstance(part, Table) for each in likelihoods for part in each.factors()):
-        # Sums over endless counts are numeric anyway, and closed forms are slow to compare.
-        table = {k: [p if p.is_Rational else p.evalf() for p in values] for k, values in table.items()}
+    # Sums over endless counts are numeric anyway, and closed forms and huge fractions are slow to compare.
+    is_endless = not all(isinstance(part, Table) for each in likelihoods for part in each.factors())
+    if is_endless or any(p.is_Rational and p.q > LARGEST_DENOMINATOR for row in table.values() for p in row):
+        table = {outcome: [p.evalf() for p in row] for outcome, row in table.items()}
     return {outcome: values for outcome, values in table.items() if any(value != 0 for value in values)}
 
 
