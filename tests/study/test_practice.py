@@ -107,9 +107,9 @@ def test_mistakes_that_fit_alike_are_listed(key):
 
 
 def test_smoothed_priors_are_named():
-    ferry = bl.practice("naive-bayes", seed=2)  # 12 and 5 crossings; 2 and 2 matches, with K = 4 and 3
-    assert "✓" in ferry.check(a="12/17 * 3/16 * 3/15").text()
-    assert "smoothed the priors" in ferry.check(a="13/19 * 3/16 * 3/15").text()
+    ferry = bl.practice("naive-bayes", seed=2)  # 11 and 6 crossings; 2 and 3 matches, with K = 4 and 3
+    assert "✓" in ferry.check(a="11/17 * 3/15 * 4/14").text()
+    assert "smoothed the priors" in ferry.check(a="12/19 * 3/15 * 4/14").text()
 
 
 def test_an_unreadable_answer_is_pointed_out_at_once():
